@@ -1,0 +1,3 @@
+check_compiler_tests_SOURCES += \
+	%D%/fixture.c \
+	%D%/fixture.h

@@ -1,0 +1,25 @@
+# Every test speaks TAP, so that each case passes, fails or is skipped by name.
+TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+TEST_EXTENSIONS = .c .sh
+LOG_DRIVER = $(TAP_DRIVER)
+C_LOG_DRIVER = $(TAP_DRIVER)
+SH_LOG_DRIVER = $(TAP_DRIVER)
+LOG_COMPILER = env CK_VERBOSITY=silent CK_TAP_LOG_FILE_NAME=-
+C_LOG_COMPILER = $(srcdir)/check/run-program
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' PATH='$(abs_builddir)/bin':"$$PATH";
+EXTRA_DIST += check/harness.sh check/run-program
+
+# Check suites: one program for the kernel compiler and one for the runtime.
+check_PROGRAMS += check/compiler-tests check/runtime-tests
+TESTS += check/compiler-tests check/runtime-tests
+check_compiler_tests_SOURCES = check/suites.c check/suites.h
+check_compiler_tests_LDADD = spirv/libspirv.la $(CHECK_LIBS)
+check_runtime_tests_SOURCES = check/suites.c check/suites.h
+check_runtime_tests_LDADD = lib/libruntime.la $(CHECK_LIBS)
+
+include check/compiler/local.mk
+include check/runtime/local.mk
+include check/programs/local.mk
+include check/commands/local.mk
+include check/random/local.mk

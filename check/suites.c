@@ -1,0 +1,28 @@
+#include "check/suites.h"
+
+#include <stdlib.h>
+
+/* Generous, for sanitizers on a busy machine; it only has to catch a hang. */
+enum { TIMEOUT_SECONDS = 120 };
+
+static SRunner *runner;
+
+void suites_add(const char *name, void (*add_tests)(TCase *tests))
+{
+    TCase *tests = tcase_create(name);
+    tcase_set_timeout(tests, TIMEOUT_SECONDS);
+    add_tests(tests);
+    Suite *suite = suite_create(name);
+    suite_add_tcase(suite, tests);
+    if (!runner)
+        runner = srunner_create(NULL);
+    srunner_add_suite(runner, suite);
+}
+
+int main(void)
+{
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    srunner_free(runner);
+    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,2 @@
+#include "scythe/device.h"
+#include "scythe/kernel.h"

@@ -1,0 +1,73 @@
+/* The descriptor that scythe-cc puts in an object with kernels, and the calls that the object makes. Programs need
+   none of this. Objects outlive the library that built them, so a struct here changes only with the version, except
+   that sy_module_info may grow at its end and new kinds of image may appear. */
+#ifndef SCYTHE_MODULE_H
+#define SCYTHE_MODULE_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { SY_MODULE_VERSION = 1 };
+
+/* One form of a module's kernels. A runtime passes over kinds that it does not know. */
+enum { SY_IMAGE_SPIRV = 1 };
+
+typedef struct sy_image_info {
+    uint32_t kind;
+    uint32_t variant; /* tells images of one kind apart; 0 for SPIR-V */
+    const void *data;
+    uint64_t bytes;
+} sy_image_info;
+
+enum {
+    SY_PARAMETER_POINTER = 1 << 0,
+    SY_PARAMETER_TO_CONST = 1 << 1,
+};
+
+typedef struct sy_parameter_info {
+    const char *name;
+    uint64_t pointee_size; /* 0 for void and incomplete types */
+    uint32_t pointee_align;
+    uint32_t size;
+    uint32_t flags;
+    uint32_t reserved;
+} sy_parameter_info;
+
+typedef struct sy_kernel_info {
+    const char *name;  /* for messages */
+    const char *entry; /* in the images */
+    void (*stub)(void);
+    const sy_parameter_info *parameters;
+    uint32_t parameter_count;
+    uint32_t reserved;
+} sy_kernel_info;
+
+typedef struct sy_module_info {
+    uint32_t version;
+    uint32_t size;      /* of this struct */
+    void **handle;      /* a word for the runtime, which starts as NULL */
+    const char *source; /* the file's name, for messages */
+    const sy_image_info *images;
+    const sy_kernel_info *kernels;
+    uint32_t image_count, kernel_count;
+} sy_module_info;
+
+#pragma GCC visibility push(default)
+
+/* Called by the object's constructor and destructor. Registering reads no image and loads no driver. */
+void sy_module_register(const sy_module_info *module);
+void sy_module_unregister(const sy_module_info *module);
+
+/* The body of a kernel's stub: `arguments[i]` points at parameter i. It works before the constructor has run. */
+void sy_module_submit(const sy_module_info *module, uint32_t kernel, const void *const arguments[]);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

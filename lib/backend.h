@@ -1,0 +1,102 @@
+/* What the core asks of a back end: memory, programs, and streams that run commands in order. Dependencies, transfers,
+   groups, variants and arguments are the core's business.
+
+   A call that returns bool returns false after setting `why`. Any call may come from any thread, but calls on one
+   stream never overlap. A back end never calls the core. No count or size that it is given is 0. */
+#ifndef BACKEND_H
+#define BACKEND_H
+
+#include "lib/fault.h"
+#include "spirv/lower/lower.h"
+
+typedef struct backend backend;
+
+/* A back end puts one of these at the start of its own struct. Devices last as long as the process. */
+typedef struct {
+    sy_device info;
+    const backend *backend;
+    ir_target target;
+    bool shares_host_memory;             /* kernels work on the host's copy of a buffer */
+    uint32_t max_group[IR_DIMENSIONS];  /* work-items */
+    uint64_t max_groups[IR_DIMENSIONS]; /* in one launch; the core splits a larger grid */
+    uint32_t range_group_size;          /* how many work-items to group under a plain range */
+} device;
+
+/* Each back end casts these to and from its own types. */
+typedef struct stream stream;
+typedef struct marker marker; /* a point in a stream */
+
+typedef enum { MEMORY_DEVICE, MEMORY_SHARED, MEMORY_PINNED } memory_kind;
+
+/* 64-byte aligned. */
+typedef struct {
+    void *base; /* what a kernel gets: an address, or without `target.has_addresses` a handle */
+    void *state; /* the back end's */
+    size_t bytes;
+    memory_kind kind; /* the host can use the `base` of all but device memory */
+} allocation;
+
+/* A place in an allocation, or else in ordinary host memory, which lasts until the command is done. */
+typedef struct {
+    const allocation *allocation;
+    size_t offset;
+    void *host;
+} place;
+
+/* A compiled kernel. A back end puts one of these at the start of its own struct. */
+typedef struct {
+    size_t max_group_size; /* registers may lower it */
+    size_t max_local_bytes; /* what is left for a launch's own local memory */
+} program;
+
+/* One piece of a grid. The back end copies what it needs before it returns. */
+typedef struct {
+    uint64_t groups[IR_DIMENSIONS];
+    uint32_t group_size[IR_DIMENSIONS];
+    size_t local_bytes;
+    const void *arguments; /* the lowered kernel's argument block */
+    bool uses_pointers;    /* may reach any of the user's allocations, not only buffers */
+} launch;
+
+struct backend {
+    const char *name;
+
+    /* Loads the driver and lists its devices, once. With none, `why` says why. Creates no context. */
+    bool (*discover)(device *const **devices, size_t *count, fault *why);
+    /* Called once, before any of the calls below. */
+    bool (*open)(device *device, fault *why);
+
+    /* The caller sets `bytes` and `kind`, keeps the struct in place, and releases it only when no command uses it.
+       `is_public` says that the user gets its address, and may store it anywhere. */
+    bool (*allocate)(device *device, allocation *memory, bool is_public, fault *why);
+    void (*release)(device *device, allocation *memory);
+
+    /* The kernel was lowered for the device's target. It may be changed, and its context outlives the program. */
+    bool (*compile)(device *device, ir_kernel *kernel, program **result, fault *why);
+    void (*destroy_program)(device *device, program *program);
+
+    /* A stream is idle when it is destroyed. Commands start without a further call, and may be done on return. */
+    bool (*create_stream)(device *device, bool is_timed, stream **result, fault *why);
+    void (*destroy_stream)(stream *stream);
+    bool (*launch)(stream *stream, program *program, const launch *launch, fault *why);
+    bool (*copy)(stream *stream, place to, place from, size_t bytes, fault *why);
+    /* `bytes` is a multiple of `pattern_bytes`, which is any size. */
+    bool (*fill)(stream *stream, place to, size_t bytes, const void *pattern, size_t pattern_bytes, fault *why);
+
+    /* Marks the end of what the stream has been given so far. */
+    bool (*mark)(stream *stream, marker **result, fault *why);
+    /* Later commands wait, on the device, for a marker of any of its streams. */
+    bool (*wait_on_device)(stream *stream, marker *marker, fault *why);
+    /* Never blocks. True also if the commands failed. */
+    bool (*is_reached)(device *device, marker *marker);
+    /* Blocks; several threads may. False if a command before the marker failed while it ran. */
+    bool (*wait)(device *device, marker *marker, fault *why);
+    /* Between two reached markers of a timed stream, with one command between them; negative if unknown. */
+    double (*seconds_between)(device *device, marker *start, marker *end);
+    /* It need not have been reached. */
+    void (*release_marker)(device *device, marker *marker);
+};
+
+extern const backend cuda_backend, opencl_backend, cpu_backend;
+
+#endif

@@ -1,0 +1,2 @@
+lib_libruntime_la_SOURCES += \
+	%D%/backend.c

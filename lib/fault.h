@@ -1,0 +1,20 @@
+/* A failure on its way to the user. */
+#ifndef FAULT_H
+#define FAULT_H
+
+#include "spirv/ir/context.h"
+#include <scythe/device.h>
+
+typedef struct {
+    sy_status status;
+    bool loses_device; /* nothing more will run there, and its memory is gone */
+    char message[1024];
+} fault;
+
+/* Returns false, so that a check can be one line: return fault_set(why, SY_INVALID, "..."). */
+bool fault_set(fault *why, sy_status status, const char *format, ...) PRINTF_LIKE(3);
+
+/* Runs `work` under ir_try, and turns its failure into a fault. */
+bool fault_try(fault *why, ir_context *context, void (*work)(void *user), void *user);
+
+#endif

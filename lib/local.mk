@@ -1,0 +1,24 @@
+# The runtime with its internal names in reach, for scythe-info and the tests.
+noinst_LTLIBRARIES += lib/libruntime.la
+lib_libruntime_la_SOURCES = lib/backend.h lib/fault.c lib/fault.h lib/report.c lib/report.h
+lib_libruntime_la_LIBADD = spirv/libspirv.la
+
+include lib/core/local.mk
+include lib/cuda/local.mk
+include lib/opencl/local.mk
+include lib/cpu/local.mk
+
+# Its threads may outlive the library that loaded it, so it is never unloaded.
+lib_LTLIBRARIES = lib/libscythe.la
+lib_libscythe_la_SOURCES =
+lib_libscythe_la_LIBADD = lib/libruntime.la
+lib_libscythe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete
+
+# One object with only the public names, so that ours cannot clash with a program's own.
+staticlibdir = $(libdir)
+staticlib_DATA = lib/libscythe.a
+CLEANFILES += lib/libscythe.a lib/libscythe.o
+lib/libscythe.a: lib/libruntime.la
+	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,--whole-archive lib/.libs/libruntime.a -o lib/libscythe.o
+	$(AM_V_at)$(OBJCOPY) --localize-hidden lib/libscythe.o
+	$(AM_V_at)rm -f $@ && $(AR) crs $@ lib/libscythe.o

@@ -1,0 +1,15 @@
+spirv_libspirv_la_SOURCES += \
+	%D%/build.c \
+	%D%/build.h \
+	%D%/clone.c \
+	%D%/context.c \
+	%D%/context.h \
+	%D%/ir.c \
+	%D%/ir.h \
+	%D%/leaves.c \
+	%D%/meaning.h \
+	%D%/ops.c \
+	%D%/ops.h \
+	%D%/print.c \
+	%D%/tidy.c \
+	%D%/verify.c

@@ -1,0 +1,14 @@
+spirv_libspirv_la_SOURCES += \
+	%D%/atomics.c \
+	%D%/collectives.c \
+	%D%/generic_pointers.c \
+	%D%/grid.c \
+	%D%/half.c \
+	%D%/lower.c \
+	%D%/lower.h \
+	%D%/meetings.c \
+	%D%/params.c \
+	%D%/passes.h \
+	%D%/records.h \
+	%D%/reductions.c \
+	%D%/reports.c

@@ -1,0 +1,34 @@
+/* From a stored kernel to one that an emitter takes, for one kind of device and one kind of launch. */
+#ifndef IR_LOWER_H
+#define IR_LOWER_H
+
+#include "spirv/ir/ir.h"
+
+/* What a device and its emitter do for themselves. Lowering supplies the rest. */
+typedef struct {
+    bool is_gpu;
+    bool has_generic_pointers;
+    bool has_addresses;     /* a pointer argument may point into an allocation; otherwise it is a handle */
+    bool has_sub_groups;    /* SHUFFLE, BALLOT and SUB_GROUP_BARRIER over 32 lanes, with masks */
+    bool has_free_barriers; /* a barrier may follow a return, or stand under a branch not proved uniform */
+    bool has_float_atomic_add, has_double_atomic_add;
+} ir_target;
+
+/* What holds for every launch of the lowered kernel. All zero promises nothing. No padding: compare it as bytes. */
+typedef struct {
+    uint32_t group_size[IR_DIMENSIONS];
+    bool is_whole;        /* the device runs the grid in one piece */
+    bool has_full_groups; /* the groups cover the grid exactly, so that no work-item is surplus */
+    bool ids_fit_int;     /* the grid, rounded up to whole groups, is below 2^31 in each dimension */
+    bool is_linear;       /* dimensions 1 and 2 have size 1 */
+} ir_launch_facts;
+
+/* Afterwards the kernel is tidy and verified, may have more parameters (see ir_role), and has none of these:
+   - GLOBAL_ID, GLOBAL_SIZE; GROUP_ID and GROUP_COUNT are then those of the piece that the device was given;
+   - global variables, PRINTF, FAIL, REDUCE, and collectives but BARRIER, SUB_GROUP_BARRIER, BALLOT and SHUFFLE of i32;
+   - f16 arithmetic: an f16 is only moved, selected, reinterpreted, or converted to f32 or from f32 and f64;
+   - atomics on private memory, and on floats but for the additions that the target has;
+   - whatever else the target lacks. */
+void ir_lower(ir_kernel *kernel, const ir_target *target, const ir_launch_facts *facts);
+
+#endif

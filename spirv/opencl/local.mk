@@ -1,0 +1,3 @@
+spirv_libspirv_la_SOURCES += \
+	%D%/emit.c \
+	%D%/opencl_c.h

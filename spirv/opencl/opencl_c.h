@@ -1,0 +1,17 @@
+/* OpenCL C 1.2 text, for drivers that take no SPIR-V. */
+#ifndef IR_OPENCL_C_H
+#define IR_OPENCL_C_H
+
+#include "spirv/lower/lower.h"
+
+/* What every driver can do. */
+extern const ir_target opencl_c_portable_target;
+
+typedef struct {
+    bool has_inline_ptx; /* NVIDIA's driver */
+} opencl_c_options;
+
+/* One program with these lowered kernels, which share a context. */
+const char *opencl_c_emit(ir_kernel *const kernels[], size_t count, const opencl_c_options *options);
+
+#endif

@@ -1,0 +1,20 @@
+/* The runtime's own optimiser. LLVM has already seen the kernel, so this cleans up after lowering and uses what only a
+   launch knows. Each pass takes a tidy kernel, leaves it tidy, and says whether it changed it. */
+#ifndef IR_OPTIMISE_H
+#define IR_OPTIMISE_H
+
+#include "spirv/ir/ir.h"
+
+/* Runs the next four until they find nothing more. */
+bool ir_simplify(ir_kernel *kernel);
+bool ir_fold(ir_kernel *kernel);
+bool ir_number_values(ir_kernel *kernel);
+bool ir_remove_dead_code(ir_kernel *kernel);
+bool ir_simplify_flow(ir_kernel *kernel);
+
+/* Turns each PARAM_ADDRESS into PARAM_FIELDs where it is only read, and into a private copy elsewhere. */
+bool ir_resolve_struct_params(ir_kernel *kernel);
+/* Gives each generic pointer the one space that it can point into, if there is one. */
+bool ir_infer_spaces(ir_kernel *kernel);
+
+#endif

@@ -1,0 +1,3 @@
+#include "spirv/optimise/optimise.h"
+
+bool ir_infer_spaces(ir_kernel *kernel) { (void)kernel; return false; }

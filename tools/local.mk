@@ -1,0 +1,3 @@
+include tools/cc/local.mk
+include tools/import/local.mk
+include tools/info/local.mk
