@@ -1,0 +1,31 @@
+/* Neighbouring loads or stores that an emitter may make as one access of a vector. */
+#ifndef IR_WIDE_H
+#define IR_WIDE_H
+
+#include "spirv/ir/ir.h"
+
+enum { IR_MAX_WIDE_COUNT = 4, IR_MAX_WIDE_BYTES = 16 };
+
+/* Two or four accesses of one block, type and kind, to consecutive addresses. The first address is aligned to the size
+   of the whole. None is volatile, and none is of f16 or of a pointer. */
+typedef struct {
+    uint32_t count;
+    const ir_value *members[IR_MAX_WIDE_COUNT]; /* by address */
+    /* Where to make the access: the earliest load, or the latest store. The other members' addresses may not be
+       computed yet, so the whole starts `offset` bytes from this one's. */
+    const ir_value *leader;
+    int64_t offset;
+} ir_wide_access;
+
+/* By value id of a tidy kernel: the wide access that it is a member of, or NULL. */
+const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel);
+
+/* A pointer with its constant PTR_ADDs taken off. */
+typedef struct {
+    const ir_value *base;
+    int64_t offset;
+} ir_address;
+
+ir_address ir_split_address(const ir_value *pointer);
+
+#endif
