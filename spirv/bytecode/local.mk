@@ -1,0 +1,9 @@
+spirv_libspirv_la_SOURCES += \
+	spirv/analysis/barrier_cut.c \
+	spirv/analysis/barrier_cut.h \
+	spirv/analysis/liveness.c \
+	spirv/analysis/liveness.h \
+	spirv/analysis/sweep.c \
+	spirv/analysis/sweep.h \
+	spirv/analysis/uniformity.c \
+	spirv/analysis/uniformity.h

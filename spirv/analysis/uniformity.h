@@ -1,0 +1,49 @@
+/* How values and branches differ between the work-items of a group that reach them together, which is to say in the
+   same round of every cycle (see sweep.h). The kernel is tidy, and may have any control flow. */
+#ifndef IR_UNIFORMITY_H
+#define IR_UNIFORMITY_H
+
+#include "spirv/analysis/sweep.h"
+
+typedef enum {
+    IR_UNIFORM = 1, /* the same for all */
+    IR_STRIDED,     /* grows by `stride` with each step in dimension 0; rows are unrelated */
+    IR_SCATTERED,
+} ir_spread;
+
+/* A stride of 0 is the same along a row. An index of stride 1, or an address whose stride is the size of its access,
+   is consecutive. */
+typedef struct {
+    ir_spread spread;
+    int64_t stride;   /* modulo the type's range; 0 unless strided */
+    uint32_t no_wrap; /* IR_NO_SIGNED_WRAP, IR_NO_UNSIGNED_WRAP: read that way, it keeps its stride when widened */
+} ir_shape;
+
+typedef struct {
+    ir_sweep sweep;
+    ir_shape *shapes; /* by value id, where the value is defined */
+
+    /* By block id. */
+    bool *diverges;    /* its branch may send work-items both ways */
+    bool *is_join;     /* work-items may gather there from different edges, or from different rounds of a cycle */
+    bool *is_together; /* the whole group reaches it together or not at all: none has returned or gone another way */
+
+    bool *is_left_apart; /* by cycle index: some may leave while others go round again */
+} ir_uniformity;
+
+ir_uniformity ir_find_uniformity(const ir_kernel *kernel);
+
+/* The innermost cycle around the definition that work-items leave apart, or NULL. Outside it, each has the value of
+   its own last round. */
+const ir_cycle *ir_parting_cycle(const ir_uniformity *uniformity, const ir_value *value);
+/* Whether `block` lies outside that cycle. */
+bool ir_has_escaped(const ir_uniformity *uniformity, const ir_value *value, const ir_block *block);
+/* The shape that a use in `block` sees. A phi uses each operand in the block that it comes from. */
+ir_shape ir_shape_in(const ir_uniformity *uniformity, const ir_value *value, const ir_block *block);
+
+static inline bool ir_is_uniform_in(const ir_uniformity *uniformity, const ir_value *value, const ir_block *block)
+{
+    return ir_shape_in(uniformity, value, block).spread == IR_UNIFORM;
+}
+
+#endif
