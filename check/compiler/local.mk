@@ -1,3 +1,4 @@
 check_compiler_tests_SOURCES += \
 	%D%/fixture.c \
-	%D%/fixture.h
+	%D%/fixture.h \
+	%D%/ir.c

@@ -58,6 +58,19 @@ ir_block *ir_split_block(ir_builder *b);
 /* Puts a new block on the edge, and returns it. */
 ir_block *ir_split_edge(ir_kernel *kernel, ir_block *from, ir_block *to);
 
+/* What stands for each value and block of a kernel in a copy, by id. NULL means the original itself. */
+typedef struct {
+    ir_value **values;
+    ir_block **blocks;
+    uint32_t value_count, block_count;
+} ir_copy_map;
+
+ir_copy_map ir_copy_map_new(ir_context *context, const ir_kernel *from);
+/* Adds copies of the blocks to `kernel` and to the map, through which all their references go. */
+void ir_copy_blocks(ir_kernel *kernel, ir_block *const blocks[], uint32_t count, ir_copy_map *map);
+ir_value *ir_copied_value(const ir_copy_map *map, ir_value *value);
+ir_block *ir_copied_block(const ir_copy_map *map, ir_block *block);
+
 /* Structured control flow at any point of a block:
 
        ir_if test = ir_begin_if(b, condition);        ir_repeat loop = ir_begin_repeat(b);

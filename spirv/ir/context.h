@@ -69,4 +69,10 @@ static inline uint64_t ir_align_up(uint64_t offset, uint64_t align)
     return (offset + align - 1) / align * align;
 }
 
+static inline uint64_t ir_hash(uint64_t hash, uint64_t word)
+{
+    hash = (hash * 31 + word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
 #endif

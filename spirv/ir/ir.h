@@ -27,6 +27,7 @@ typedef enum {
 } ir_type;
 
 enum { IR_SUB_GROUP_SIZE = 32, IR_DIMENSIONS = 3 };
+#define IR_NO_ID UINT32_MAX
 
 typedef struct ir_value ir_value;
 typedef struct ir_block ir_block;
@@ -146,7 +147,7 @@ typedef struct ir_kernel {
     IR_LIST(ir_value *) leaves; /* while tidy, those in use */
     struct {
         ir_value **slots;
-        uint32_t capacity;
+        uint32_t count, capacity;
     } leaf_table;
 } ir_kernel;
 
@@ -189,6 +190,10 @@ static inline int64_t ir_sign_extend(ir_type type, uint64_t bits)
     return (int64_t)(((bits & ir_type_mask(type)) ^ sign) - sign);
 }
 
+/* Rounds to the float type, and back. */
+uint64_t ir_float_bits(ir_type type, double number);
+double ir_float_value(ir_type type, uint64_t bits);
+
 /* ---- modules and kernels ---- */
 
 ir_module *ir_module_new(ir_context *context);
@@ -216,6 +221,8 @@ ir_value *ir_float_constant(ir_kernel *kernel, ir_type type, double number);
 ir_value *ir_undef(ir_kernel *kernel, ir_type type);
 ir_value *ir_param_value(ir_kernel *kernel, uint32_t index);
 ir_value *ir_variable_address(ir_kernel *kernel, const ir_variable *variable);
+/* The kernel's own leaf that equals `model`. */
+ir_value *ir_leaf_like(ir_kernel *kernel, const ir_value *model);
 
 /* ---- questions ---- */
 

@@ -1,0 +1,74 @@
+/* Atomics that devices lack: those on private memory, and most of those on floats. */
+#include "spirv/ir/build.h"
+#include "spirv/lower/passes.h"
+
+static ir_value *as_bits(ir_builder *b, ir_value *x)
+{
+    return ir_reinterpret(b, x, ir_integer_type(ir_type_bits(x->type)));
+}
+
+/* Nothing else can see private memory, so plain accesses do. */
+static ir_value *make_plain(ir_builder *b, const ir_value *atomic)
+{
+    ir_value *const *operands = atomic->operands;
+    if (atomic->op == IR_ATOMIC_STORE)
+        return ir_store(b, operands[0], operands[1]);
+    ir_value *old = ir_load(b, atomic->type, operands[0]);
+    if (atomic->op == IR_ATOMIC_EXCHANGE) {
+        ir_store(b, operands[0], operands[1]);
+    } else if (atomic->op == IR_ATOMIC_UPDATE) {
+        ir_store(b, operands[0], ir_binary(b, atomic->combine, old, operands[1]));
+    } else if (atomic->op == IR_ATOMIC_CAS) {
+        ir_value *found = as_bits(b, old);
+        ir_value *matches = ir_binary(b, IR_EQ, found, as_bits(b, operands[1]));
+        ir_store(b, operands[0], ir_select(b, matches, operands[2], old));
+    }
+    return old;
+}
+
+static ir_value *move_as_bits(ir_builder *b, const ir_value *atomic, ir_type type)
+{
+    ir_value *operands[3] = {atomic->operands[0]};
+    for (uint32_t i = 1; i < atomic->operand_count; i++)
+        operands[i] = as_bits(b, atomic->operands[i]);
+    if (atomic->type == IR_VOID)
+        return ir_build_array(b, atomic->op, IR_VOID, atomic->operand_count, operands);
+    ir_type bits = ir_integer_type(ir_type_bits(type));
+    return ir_reinterpret(b, ir_build_array(b, atomic->op, bits, atomic->operand_count, operands), type);
+}
+
+static ir_value *update_by_swapping(ir_builder *b, const ir_value *atomic)
+{
+    ir_value *pointer = atomic->operands[0];
+    ir_value *first = ir_build(b, IR_ATOMIC_LOAD, ir_integer_type(ir_type_bits(atomic->type)), pointer);
+    ir_repeat loop = ir_begin_repeat(b);
+    ir_value *expected = ir_carry(b, &loop, first);
+    ir_value *old = ir_reinterpret(b, expected, atomic->type);
+    ir_value *desired = as_bits(b, ir_binary(b, atomic->combine, old, atomic->operands[1]));
+    ir_value *found = ir_build(b, IR_ATOMIC_CAS, expected->type, pointer, expected, desired);
+    ir_carry_on(b, expected, found);
+    ir_repeat_while(b, &loop, ir_binary(b, IR_NE, found, expected));
+    return old;
+}
+
+static ir_value *lower_atomic(ir_builder *b, ir_value *atomic, void *user)
+{
+    const ir_target *target = user;
+    if (!ir_has(atomic, IR_IS_ATOMIC))
+        return NULL;
+    if (atomic->operands[0]->type == IR_PRIVATE_PTR)
+        return make_plain(b, atomic);
+    ir_type type = atomic->type == IR_VOID ? atomic->operands[1]->type : atomic->type;
+    if (!ir_is_float(type))
+        return NULL;
+    if (atomic->op != IR_ATOMIC_UPDATE)
+        return move_as_bits(b, atomic, type);
+    bool can_add = type == IR_F32 ? target->has_float_atomic_add : target->has_double_atomic_add;
+    return atomic->combine == IR_FADD && can_add ? NULL : update_by_swapping(b, atomic);
+}
+
+bool ir_lower_atomics(const ir_lowering *lowering)
+{
+    ir_target target = *lowering->target;
+    return ir_rewrite(lowering->kernel, lower_atomic, &target);
+}
