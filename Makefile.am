@@ -1,6 +1,6 @@
 # One build for the whole tree. Each folder's local.mk adds to the lists below; %D% there is that folder.
 
-ACLOCAL_AMFLAGS = -I build-aux/m4
+ACLOCAL_AMFLAGS = -I build-aux
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) -I$(builddir) -I$(srcdir)/include
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR)
 # The folder and the interpreter must round exactly as the IR says.
@@ -32,7 +32,7 @@ pkgconfig_DATA = scythe.pc
 # Examples, tests and benchmarks use Scythe as installed: stage/ is an installation, and bin/ a link to its programs.
 SCYTHE_CC = $(abs_builddir)/bin/scythe-cc
 STAGE = stage/stamp
-$(STAGE): $(bin_PROGRAMS) $(pkglibexec_PROGRAMS) $(lib_LTLIBRARIES) $(staticlib_DATA) $(PUBLIC_HEADERS)
+$(STAGE): $(bin_PROGRAMS) $(pkglibexec_PROGRAMS) $(lib_LTLIBRARIES) $(staticlib_DATA) $(public_headers)
 	$(AM_V_GEN)rm -rf stage bin && mkdir stage
 	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) DESTDIR="$$PWD/stage" install-exec install-data >stage/log 2>&1 || \
 	    { cat stage/log; exit 1; }

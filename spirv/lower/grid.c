@@ -66,15 +66,24 @@ static ir_value *lower_position(ir_builder *b, ir_value *instruction, void *user
     return ir_resize(b, position(b, user, instruction->op, instruction->dimension), IR_I64, false);
 }
 
-static void dismiss_surplus(ir_kernel *kernel, const grid *g)
+bool ir_lower_grid(const ir_lowering *lowering)
 {
+    grid g = {lowering->facts, lowering->facts->ids_fit_int ? IR_I32 : IR_I64};
+    return ir_rewrite(lowering->kernel, lower_position, &g);
+}
+
+bool ir_lower_surplus(const ir_lowering *lowering)
+{
+    if (lowering->facts->has_full_groups)
+        return false;
+    ir_kernel *kernel = lowering->kernel;
     ir_builder b = ir_at_start(kernel, kernel->blocks.items[0]);
     ir_value *is_inside = ir_constant(kernel, IR_I1, true);
     for (uint32_t d = 0; d < IR_DIMENSIONS; d++) {
-        if (g->facts->group_size[d] == 1)
+        if (kernel->group_size[d] == 1)
             continue;
-        ir_value *id = position(&b, g, IR_GLOBAL_ID, d);
-        ir_value *fits = ir_binary(&b, IR_ULT, id, position(&b, g, IR_GLOBAL_SIZE, d));
+        ir_value *id = ir_position(&b, IR_GLOBAL_ID, d);
+        ir_value *fits = ir_binary(&b, IR_ULT, id, ir_position(&b, IR_GLOBAL_SIZE, d));
         is_inside = ir_binary(&b, IR_AND, is_inside, fits);
     }
     ir_block *body = ir_split_block(&b), *surplus = ir_add_block(kernel);
@@ -82,14 +91,5 @@ static void dismiss_surplus(ir_kernel *kernel, const grid *g)
     b = ir_at_end(kernel, surplus);
     ir_return(&b);
     ir_tidy(kernel);
-}
-
-bool ir_lower_grid(const ir_lowering *lowering)
-{
-    grid g = {lowering->facts, lowering->facts->ids_fit_int ? IR_I32 : IR_I64};
-    bool changed = ir_rewrite(lowering->kernel, lower_position, &g);
-    if (lowering->facts->has_full_groups)
-        return changed;
-    dismiss_surplus(lowering->kernel, &g);
     return true;
 }

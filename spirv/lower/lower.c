@@ -17,6 +17,7 @@ static bool infer_spaces(const ir_lowering *lowering)
 static bool (*const passes[])(const ir_lowering *lowering) = {
     infer_spaces,
     ir_lower_reports,
+    ir_lower_surplus,
     ir_lower_reductions,
     ir_lower_collectives,
     ir_lower_grid,

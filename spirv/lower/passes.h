@@ -15,11 +15,13 @@ ir_value *ir_hidden_param(ir_kernel *kernel, ir_role role, uint32_t which);
 
 /* PRINTF and FAIL write records for the host. */
 bool ir_lower_reports(const ir_lowering *lowering);
+/* Work-items past the end of a plain range return at once. */
+bool ir_lower_surplus(const ir_lowering *lowering);
 /* REDUCE combines in the work-item, then in its group, and only then in memory. */
 bool ir_lower_reductions(const ir_lowering *lowering);
 /* Group collectives and sub-group reductions become shuffles of i32, ballots, barriers and local memory. */
 bool ir_lower_collectives(const ir_lowering *lowering);
-/* Positions come from the device's own, the facts and hidden parameters; surplus work-items return. */
+/* Positions come from the device's own, the facts and hidden parameters. */
 bool ir_lower_grid(const ir_lowering *lowering);
 /* The module's variables are places in one hidden buffer. */
 bool ir_lower_module_data(const ir_lowering *lowering);
