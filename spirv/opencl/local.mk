@@ -1,3 +1,10 @@
 spirv_libspirv_la_SOURCES += \
+	%D%/access.c \
+	%D%/arithmetic.c \
 	%D%/emit.c \
-	%D%/opencl_c.h
+	%D%/names.c \
+	%D%/names.h \
+	%D%/opencl_c.h \
+	%D%/synchronisation.c \
+	%D%/values.c \
+	%D%/writer.h

@@ -4,14 +4,15 @@
 
 #include "spirv/lower/lower.h"
 
-/* What every driver can do. */
-extern const ir_target opencl_c_portable_target;
+/* What every driver can do, and what NVIDIA's can through inline PTX. */
+extern const ir_target opencl_c_portable_target, opencl_c_nvidia_target;
 
 typedef struct {
     bool has_inline_ptx; /* NVIDIA's driver */
 } opencl_c_options;
 
-/* One program with these lowered kernels, which share a context. */
+/* One program with these lowered kernels, which share a context. Each takes its IR's parameters and then, if it uses
+   LOCAL_MEMORY, one local pointer. A name is changed where OpenCL C could not take it. */
 const char *opencl_c_emit(ir_kernel *const kernels[], size_t count, const opencl_c_options *options);
 
 #endif

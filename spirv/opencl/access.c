@@ -1,0 +1,118 @@
+/* Loads, stores and atomics as OpenCL C expressions. */
+#include "spirv/opencl/writer.h"
+
+/* The largest alignment that a struct parameter is declared with. */
+enum { PARAM_ALIGN = 8 };
+
+/* In memory a pointer is a ulong. */
+static const char *stored_type(ir_type type)
+{
+    return opencl_type(ir_is_pointer(type) ? IR_I64 : type);
+}
+
+/* The IR's memory has no types, so each access goes through one that may alias any other. */
+static const char *place(opencl_writer *w, const ir_value *access, const char *space, const char *type, uint32_t align,
+                         const char *address)
+{
+    const char *alias = ir_format(w->context, "sy_%s_at_%u", type, align);
+    opencl_define(w,
+                  ir_format(w->context, "typedef %s __attribute__((may_alias, aligned(%u))) %s;", type, align, alias));
+    return ir_format(w->context, "*(%s%s %s *)%s", access->flags & IR_VOLATILE ? "volatile " : "", space, alias,
+                     address);
+}
+
+static const char *accessed_place(opencl_writer *w, const ir_value *access, ir_type type)
+{
+    const ir_value *address = access->operands[0];
+    return place(w, access, opencl_space(address->type), stored_type(type), access->align, opencl_value(w, address));
+}
+
+static const char *field_place(opencl_writer *w, const ir_value *field)
+{
+    const ir_value *offset = field->operands[0];
+    uint64_t multiples = w->kernel->params.items[field->index].align | PARAM_ALIGN;
+    multiples |= offset->op == IR_CONSTANT ? offset->bits : field->align ? field->align : 1;
+    const char *address =
+        ir_format(w->context, "((private uchar *)&%s + %s)", w->param_names[field->index], opencl_value(w, offset));
+    return place(w, field, "private", stored_type(field->type), (uint32_t)(multiples & -multiples), address);
+}
+
+static const char *read_place(opencl_writer *w, ir_type type, const char *from)
+{
+    return ir_is_pointer(type) ? ir_format(w->context, "(%s)%s", opencl_type(type), from) : from;
+}
+
+static const char *store(opencl_writer *w, const ir_value *access)
+{
+    const ir_value *value = access->operands[1];
+    return ir_format(w->context, "%s = %s%s", accessed_place(w, access, value->type),
+                     ir_is_pointer(value->type) ? "(ulong)" : "", opencl_value(w, value));
+}
+
+static const char *float_atomic_add(opencl_writer *w, const ir_value *atomic)
+{
+    const ir_value *address = atomic->operands[0];
+    const char *type = opencl_type(atomic->type), *space = address->type == IR_LOCAL_PTR ? "shared" : "global";
+    opencl_define(w, ir_format(w->context,
+                               "static inline %1$s sy_add_%2$s_%1$s(ulong address, %1$s x)\n{\n"
+                               "    %1$s old;\n"
+                               "    __asm__ volatile(\"atom.%2$s.add.f%3$u %%0, [%%1], %%2;\"\n"
+                               "                     : \"=%4$c\"(old) : \"l\"(address), \"%4$c\"(x) : \"memory\");\n"
+                               "    return old;\n}",
+                               type, space, ir_type_bits(atomic->type), atomic->type == IR_F32 ? 'f' : 'd'));
+    return ir_format(w->context, "sy_add_%s_%s((ulong)%s, %s)", space, type, opencl_value(w, address),
+                     opencl_value(w, atomic->operands[1]));
+}
+
+/* By operation or, for an update, by what it combines with. OpenCL 1.2 has no atomic load or store. */
+static const struct {
+    const char *name;
+    bool is_signed, is_extended;
+} atomic_functions[IR_OP_COUNT] = {
+    [IR_ATOMIC_LOAD] = {"add", false, false},
+    [IR_ATOMIC_STORE] = {"xchg", false, false},
+    [IR_ATOMIC_EXCHANGE] = {"xchg", false, false},
+    [IR_ATOMIC_CAS] = {"cmpxchg", false, false},
+    [IR_ADD] = {"add", false, false},
+    [IR_AND] = {"and", false, true},
+    [IR_OR] = {"or", false, true},
+    [IR_XOR] = {"xor", false, true},
+    [IR_UMIN] = {"min", false, true},
+    [IR_UMAX] = {"max", false, true},
+    [IR_SMIN] = {"min", true, true},
+    [IR_SMAX] = {"max", true, true},
+};
+
+static const char *integer_atomic(opencl_writer *w, const ir_value *atomic)
+{
+    ir_op op = atomic->op == IR_ATOMIC_UPDATE ? atomic->combine : atomic->op;
+    ir_type type = op == IR_ATOMIC_STORE ? atomic->operands[1]->type : atomic->type;
+    if (!atomic_functions[op].name || !ir_is_integer(type))
+        return NULL;
+    bool is_long = type == IR_I64, is_signed = atomic_functions[op].is_signed;
+    if (is_long)
+        opencl_define(w, ir_format(w->context, "#pragma OPENCL EXTENSION cl_khr_int64_%s_atomics : enable",
+                                   atomic_functions[op].is_extended ? "extended" : "base"));
+
+    const ir_value *address = atomic->operands[0];
+    ir_text call = ir_text_new(w->context);
+    ir_append(&call, "%s_%s((volatile %s %s%s *)%s", is_long ? "atom" : "atomic", atomic_functions[op].name,
+              opencl_space(address->type), is_signed ? "" : "u", is_long ? "long" : "int", opencl_value(w, address));
+    for (uint32_t i = 1; i < atomic->operand_count; i++)
+        ir_append(&call, ", %s", (is_signed ? opencl_signed_value : opencl_value)(w, atomic->operands[i]));
+    ir_append(&call, "%s)", op != IR_ATOMIC_LOAD ? "" : is_long ? ", 0ul" : ", 0u");
+    return call.chars;
+}
+
+const char *opencl_access(opencl_writer *w, const ir_value *instruction)
+{
+    if (instruction->op == IR_LOAD)
+        return read_place(w, instruction->type, accessed_place(w, instruction, instruction->type));
+    if (instruction->op == IR_PARAM_FIELD)
+        return read_place(w, instruction->type, field_place(w, instruction));
+    if (instruction->op == IR_STORE)
+        return store(w, instruction);
+    if (instruction->op == IR_ATOMIC_UPDATE && instruction->combine == IR_FADD && w->options->has_inline_ptx)
+        return float_atomic_add(w, instruction);
+    return ir_has(instruction, IR_IS_ATOMIC) ? integer_atomic(w, instruction) : NULL;
+}
