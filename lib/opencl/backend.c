@@ -1,4 +1,23 @@
-#include "lib/backend.h"
+/* The OpenCL back end's table. */
+#include "lib/opencl/opencl.h"
 
-static bool discover(device *const **devices, size_t *count, fault *why) { (void)devices, (void)count; return fault_set(why, SY_NO_DEVICE, "not built"); }
-const backend opencl_backend = {.name = "opencl", .discover = discover};
+const backend opencl_backend = {
+    .name = "opencl",
+    .discover = opencl_discover,
+    .open = opencl_open,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .compile = opencl_compile,
+    .destroy_program = opencl_destroy_program,
+    .create_stream = opencl_create_stream,
+    .destroy_stream = opencl_destroy_stream,
+    .launch = opencl_launch,
+    .copy = opencl_copy,
+    .fill = opencl_fill,
+    .mark = opencl_mark,
+    .wait_on_device = opencl_wait_on_device,
+    .is_reached = opencl_is_reached,
+    .wait = opencl_wait,
+    .seconds_between = opencl_seconds_between,
+    .release_marker = opencl_release_marker,
+};

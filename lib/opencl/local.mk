@@ -1,2 +1,11 @@
 lib_libruntime_la_SOURCES += \
-	%D%/backend.c
+	%D%/backend.c \
+	%D%/devices.c \
+	%D%/driver.c \
+	%D%/driver.h \
+	%D%/launch.c \
+	%D%/memory.c \
+	%D%/opencl.h \
+	%D%/programs.c \
+	%D%/streams.c \
+	%D%/transfers.c

@@ -1,0 +1,36 @@
+/* The calls of the OpenCL ICD loader, which is opened at run time, and the names of its errors. */
+#ifndef OPENCL_DRIVER_H
+#define OPENCL_DRIVER_H
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#include "lib/fault.h"
+#include <CL/cl.h>
+
+/* clang-format off */
+#define OPENCL_CALLS(X) \
+    X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) \
+    X(CreateCommandQueue) X(ReleaseCommandQueue) X(Flush) X(Finish) \
+    X(CreateBuffer) X(ReleaseMemObject) X(EnqueueMapBuffer) X(EnqueueUnmapMemObject) \
+    X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
+    X(SVMAlloc) X(SVMFree) X(EnqueueSVMMap) X(EnqueueSVMUnmap) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill) \
+    X(CreateProgramWithSource) X(CreateProgramWithIL) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) \
+    X(CreateKernelsInProgram) X(GetKernelWorkGroupInfo) X(ReleaseKernel) \
+    X(SetKernelArg) X(SetKernelArgSVMPointer) X(SetKernelExecInfo) X(EnqueueNDRangeKernel) \
+    X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) X(WaitForEvents) X(GetEventInfo) \
+    X(GetEventProfilingInfo) X(SetEventCallback) X(RetainEvent) X(ReleaseEvent)
+/* clang-format on */
+
+typedef struct {
+#define X(name) __typeof__(cl##name) *name;
+    OPENCL_CALLS(X)
+#undef X
+} opencl_driver;
+
+/* The loader stays loaded. */
+bool opencl_load_driver(opencl_driver *cl, fault *why);
+
+/* True for CL_SUCCESS. Otherwise sets `why` to say that OpenCL could not `action`. */
+bool opencl_check(cl_int code, const char *action, fault *why);
+
+#endif

@@ -1,0 +1,143 @@
+/* Launches: arguments, and the user's allocations that a kernel may reach besides. */
+#include "lib/opencl/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *pointer_argument(const ir_param *param, const launch *piece)
+{
+    void *pointer;
+    memcpy((void *)&pointer, (const char *)piece->arguments + param->offset, sizeof pointer);
+    return pointer;
+}
+
+static cl_int set_argument(const opencl_device *d, const opencl_program *p, const launch *piece, uint32_t index)
+{
+    const ir_param *param = &p->kernel->params.items[index];
+    if (ir_is_pointer(param->type) && d->model != MODEL_BUFFERS)
+        return d->cl.SetKernelArgSVMPointer(p->handle, index, pointer_argument(param, piece));
+    if (param->size == 0) /* an empty struct, which is declared with a byte */
+        return d->cl.SetKernelArg(p->handle, index, 1, "");
+    return d->cl.SetKernelArg(p->handle, index, param->size, (const char *)piece->arguments + param->offset);
+}
+
+static bool set_arguments(const opencl_device *d, const opencl_program *p, const launch *piece, fault *why)
+{
+    uint32_t count = p->kernel->params.count;
+    cl_int code = CL_SUCCESS;
+    for (uint32_t i = 0; i < count && code == CL_SUCCESS; i++)
+        code = set_argument(d, p, piece, i);
+    if (p->uses_local_memory && code == CL_SUCCESS)
+        code = d->cl.SetKernelArg(p->handle, count, piece->local_bytes ? piece->local_bytes : 1, NULL);
+    return opencl_check(code, "set a kernel's argument", why);
+}
+
+static bool enqueue(opencl_stream *s, const opencl_program *p, const launch *piece, fault *why)
+{
+    size_t global[IR_DIMENSIONS], group[IR_DIMENSIONS];
+    for (int i = 0; i < IR_DIMENSIONS; i++) {
+        group[i] = piece->group_size[i];
+        global[i] = piece->groups[i] * group[i];
+    }
+    cl_event event;
+    cl_int code =
+        s->device->cl.EnqueueNDRangeKernel(s->queue, p->handle, IR_DIMENSIONS, NULL, global, group, 0, NULL, &event);
+    return opencl_submit(s, code, &event, "launch a kernel", why);
+}
+
+/* Tells the driver where stored pointers may lead. It takes no empty list, so the device's anchor is always one. */
+static bool declare_public_memory(const opencl_device *d, opencl_program *p, fault *why)
+{
+    if (!p->uses_stored_pointer || p->public_version == d->public_version)
+        return true;
+    void **bases = (void **)calloc(d->public_count + 1, sizeof *bases);
+    if (!bases)
+        return fault_set(why, SY_NO_MEMORY, "no memory to list the allocations for a launch");
+    size_t count = 0;
+    bases[count++] = d->anchor;
+    for (const public_memory *entry = LIST_FIRST(&d->public_list); entry; entry = LIST_NEXT(entry, link))
+        bases[count++] = entry->memory->base;
+    cl_int code =
+        d->cl.SetKernelExecInfo(p->handle, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *bases, (void *)bases);
+    free((void *)bases);
+    if (code == CL_SUCCESS)
+        p->public_version = d->public_version;
+    return opencl_check(code, "declare the allocations that a kernel may reach", why);
+}
+
+/* The first entry from this one on that is mapped and that the launch may touch, or NULL. */
+static const public_memory *find_borrowed(const opencl_device *d, const opencl_program *p, const launch *piece,
+                                          const public_memory *entry)
+{
+    for (; entry; entry = LIST_NEXT(entry, link)) {
+        if (!opencl_is_mapped(d, entry))
+            continue;
+        if (p->uses_stored_pointer && piece->uses_pointers)
+            return entry;
+        for (uint32_t i = 0; i < p->kernel->params.count; i++) {
+            const ir_param *param = &p->kernel->params.items[i];
+            if (ir_is_pointer(param->type) && opencl_contains(entry->memory, pointer_argument(param, piece)))
+                return entry;
+        }
+    }
+    return NULL;
+}
+
+static bool unmap(opencl_stream *s, const allocation *memory, fault *why)
+{
+    const opencl_device *d = s->device;
+    cl_event event;
+    cl_int code =
+        d->cl.EnqueueSVMUnmap(s->queue, memory->base, d->remapped != NULL, d->remapped ? &d->remapped : NULL, &event);
+    return opencl_submit(s, code, &event, "give shared memory to the device", why);
+}
+
+static bool remap(opencl_stream *s, const allocation *memory, fault *why)
+{
+    opencl_device *d = s->device;
+    cl_event event;
+    cl_int code = d->cl.EnqueueSVMMap(s->queue, CL_FALSE, CL_MAP_READ | CL_MAP_WRITE, memory->base, memory->bytes, 0,
+                                      NULL, &event);
+    if (!opencl_submit(s, code, &event, "give shared memory back to the host", why))
+        return false;
+    if (d->remapped)
+        d->cl.ReleaseEvent(d->remapped);
+    d->remapped = event;
+    d->cl.RetainEvent(event);
+    return true;
+}
+
+/* Launches that borrow mapped memory from the host take turns, whatever their streams. */
+static bool borrow_and_enqueue(opencl_stream *s, const opencl_program *p, const launch *piece, fault *why)
+{
+    const opencl_device *d = s->device;
+    const public_memory *first = find_borrowed(d, p, piece, LIST_FIRST(&d->public_list)), *end = first;
+    while (end && unmap(s, end->memory, why))
+        end = find_borrowed(d, p, piece, LIST_NEXT(end, link));
+    bool succeeded = !end && enqueue(s, p, piece, why);
+    for (const public_memory *entry = first; entry != end; entry = find_borrowed(d, p, piece, LIST_NEXT(entry, link)))
+        succeeded &= remap(s, entry->memory, why);
+    return succeeded;
+}
+
+static bool enqueue_with_pointers(opencl_stream *s, opencl_program *p, const launch *piece, fault *why)
+{
+    opencl_device *d = s->device;
+    pthread_mutex_lock(&d->lock);
+    bool succeeded =
+        declare_public_memory(d, p, why) && (d->model == MODEL_COARSE ? borrow_and_enqueue : enqueue)(s, p, piece, why);
+    pthread_mutex_unlock(&d->lock);
+    return succeeded;
+}
+
+bool opencl_launch(stream *handle, program *compiled, const launch *piece, fault *why)
+{
+    opencl_stream *s = (opencl_stream *)handle;
+    opencl_program *p = (opencl_program *)compiled;
+    pthread_mutex_lock(&p->lock);
+    bool succeeded =
+        set_arguments(s->device, p, piece, why) &&
+        (s->device->model == MODEL_BUFFERS ? enqueue(s, p, piece, why) : enqueue_with_pointers(s, p, piece, why));
+    pthread_mutex_unlock(&p->lock);
+    return succeeded;
+}

@@ -1,0 +1,116 @@
+/* Allocations. They are SVM where the device has any, and otherwise cl_mem buffers.
+
+   An allocation's `state` is its public_memory if it is SVM, and the cl_mem behind it if it is a mapped buffer. */
+#include "lib/opencl/opencl.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64 };
+
+bool opencl_is_mapped(const opencl_device *d, const public_memory *entry)
+{
+    return d->model == MODEL_COARSE && entry->memory->kind != MEMORY_DEVICE;
+}
+
+bool opencl_contains(const allocation *memory, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)memory->base <= memory->bytes;
+}
+
+/* OpenCL aligns every buffer for its largest type, which has 64 bytes or more. */
+static bool allocate_buffer(opencl_device *d, allocation *memory, fault *why)
+{
+    cl_int code;
+    if (memory->kind == MEMORY_SHARED)
+        return fault_set(why, SY_UNSUPPORTED, "%s has no shared memory", d->selector);
+    if (memory->kind == MEMORY_DEVICE) {
+        memory->base = d->cl.CreateBuffer(d->context, CL_MEM_READ_WRITE, memory->bytes, NULL, &code);
+        return opencl_check(code, "allocate device memory", why);
+    }
+    memory->state = d->cl.CreateBuffer(d->context, CL_MEM_ALLOC_HOST_PTR, memory->bytes, NULL, &code);
+    if (!opencl_check(code, "allocate pinned memory", why))
+        return false;
+    memory->base = d->cl.EnqueueMapBuffer(d->queue, memory->state, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                          memory->bytes, 0, NULL, NULL, &code);
+    if (code != CL_SUCCESS)
+        d->cl.ReleaseMemObject(memory->state);
+    return opencl_check(code, "map pinned memory", why);
+}
+
+static void release_buffer(opencl_device *d, allocation *memory)
+{
+    if (memory->kind == MEMORY_PINNED) {
+        d->cl.EnqueueUnmapMemObject(d->queue, memory->state, memory->base, 0, NULL, NULL);
+        d->cl.Flush(d->queue);
+    }
+    d->cl.ReleaseMemObject(memory->kind == MEMORY_PINNED ? memory->state : memory->base);
+}
+
+static bool publish(opencl_device *d, allocation *memory, fault *why)
+{
+    public_memory *entry = malloc(sizeof *entry);
+    if (!entry)
+        return fault_set(why, SY_NO_MEMORY, "no memory to record an allocation");
+    entry->memory = memory;
+    if (opencl_is_mapped(d, entry) && !opencl_check(d->cl.EnqueueSVMMap(d->queue, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                                                        memory->base, memory->bytes, 0, NULL, NULL),
+                                                    "map shared memory", why)) {
+        free(entry);
+        return false;
+    }
+    memory->state = entry;
+    pthread_mutex_lock(&d->lock);
+    LIST_INSERT_HEAD(&d->public_list, entry, link);
+    d->public_count++;
+    d->public_version++;
+    pthread_mutex_unlock(&d->lock);
+    return true;
+}
+
+static void withdraw(opencl_device *d, public_memory *entry)
+{
+    pthread_mutex_lock(&d->lock);
+    LIST_REMOVE(entry, link);
+    d->public_count--;
+    d->public_version++;
+    /* A launch that may follow stored pointers has the driver move every public allocation, used or not. */
+    if (d->model == MODEL_COARSE)
+        opencl_finish_streams(d);
+    pthread_mutex_unlock(&d->lock);
+    if (opencl_is_mapped(d, entry)) {
+        d->cl.EnqueueSVMUnmap(d->queue, entry->memory->base, 0, NULL, NULL);
+        d->cl.Finish(d->queue);
+    }
+    free(entry);
+}
+
+bool opencl_allocate(device *base, allocation *memory, bool is_public, fault *why)
+{
+    opencl_device *d = (opencl_device *)base;
+    memory->state = NULL;
+    if (d->model == MODEL_BUFFERS)
+        return allocate_buffer(d, memory, why);
+
+    bool is_for_host = memory->kind != MEMORY_DEVICE;
+    cl_svm_mem_flags grain = is_for_host && d->model == MODEL_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
+    memory->base = d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes, ALIGNMENT);
+    if (!memory->base)
+        return fault_set(why, SY_NO_MEMORY, "%s could not allocate %zu bytes", d->selector, memory->bytes);
+    if ((is_public || is_for_host) && !publish(d, memory, why)) {
+        d->cl.SVMFree(d->context, memory->base);
+        return false;
+    }
+    return true;
+}
+
+void opencl_release(device *base, allocation *memory)
+{
+    opencl_device *d = (opencl_device *)base;
+    if (d->model == MODEL_BUFFERS) {
+        release_buffer(d, memory);
+        return;
+    }
+    if (memory->state)
+        withdraw(d, memory->state);
+    d->cl.SVMFree(d->context, memory->base);
+}

@@ -1,0 +1,107 @@
+/* What the parts of the OpenCL back end share. */
+#ifndef OPENCL_H
+#define OPENCL_H
+
+#include "lib/backend.h"
+#include "lib/opencl/driver.h"
+#include <pthread.h>
+#include <sys/queue.h>
+
+/* How a device's memory is reached; each can do all that the one before can. */
+typedef enum {
+    MODEL_BUFFERS, /* cl_mem handles */
+    MODEL_COARSE,  /* SVM that the host may touch only while it is mapped */
+    MODEL_FINE,    /* SVM that both may touch at any time */
+} memory_model;
+
+typedef enum { FORM_SOURCE, FORM_SPIRV } program_form;
+
+typedef struct opencl_stream opencl_stream;
+
+/* An SVM allocation whose address the user has. */
+typedef struct public_memory {
+    const allocation *memory;
+    LIST_ENTRY(public_memory) link;
+} public_memory;
+
+typedef struct {
+    device base;
+    opencl_driver cl;
+    cl_platform_id platform;
+    cl_device_id id;
+    char selector[32], name[256];
+    memory_model model;
+    program_form form;
+    bool takes_spirv, is_nvidia, is_intel_cpu, can_round_correctly;
+    size_t local_bytes; /* with our scratch */
+
+    cl_context context;
+    cl_command_queue queue; /* for mapping new memory; also every stream's under MODEL_BUFFERS */
+    void *anchor;           /* SVM that nothing uses */
+
+    pthread_mutex_t lock; /* for the rest; taken after a program's */
+    LIST_HEAD(, opencl_stream) streams;
+    LIST_HEAD(, public_memory) public_list;
+    size_t public_count;
+    uint64_t public_version; /* of the list */
+    cl_event remapped;       /* once this is done, the host has all of its coarse-grained memory again */
+} opencl_device;
+
+struct opencl_stream {
+    opencl_device *device;
+    cl_command_queue queue;
+    cl_event first; /* the first command since the last marker */
+    cl_event last;
+    LIST_ENTRY(opencl_stream) link;
+};
+
+typedef struct {
+    program base;
+    const ir_kernel *kernel;
+    bool uses_local_memory, uses_stored_pointer;
+
+    pthread_mutex_t lock; /* from the first argument until the launch is queued */
+    cl_kernel handle;
+    uint64_t public_version; /* of the list that the handle was last given */
+} opencl_program;
+
+/* ---- devices.c ---- */
+
+bool opencl_discover(device *const **devices, size_t *count, fault *why);
+bool opencl_open(device *base, fault *why);
+
+/* ---- memory.c ---- */
+
+bool opencl_allocate(device *base, allocation *memory, bool is_public, fault *why);
+void opencl_release(device *base, allocation *memory);
+/* Whether it is the user's shared or pinned memory under MODEL_COARSE, which is mapped but while a kernel has it. */
+bool opencl_is_mapped(const opencl_device *d, const public_memory *entry);
+bool opencl_contains(const allocation *memory, const void *address);
+
+/* ---- programs.c ---- */
+
+bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *why);
+void opencl_destroy_program(device *base, program *compiled);
+
+/* ---- streams.c ---- */
+
+bool opencl_create_stream(device *base, bool is_timed, stream **result, fault *why);
+void opencl_destroy_stream(stream *handle);
+/* Takes the outcome of a call that was to queue a command and set `event`, and starts the command. */
+bool opencl_submit(opencl_stream *s, cl_int code, const cl_event *event, const char *action, fault *why);
+/* Waits for all that the device was given. The caller holds its lock. */
+void opencl_finish_streams(opencl_device *d);
+bool opencl_mark(stream *handle, marker **result, fault *why);
+bool opencl_wait_on_device(stream *handle, marker *point, fault *why);
+bool opencl_is_reached(device *base, marker *point);
+bool opencl_wait(device *base, marker *point, fault *why);
+double opencl_seconds_between(device *base, marker *start, marker *end);
+void opencl_release_marker(device *base, marker *point);
+
+/* ---- launch.c and transfers.c ---- */
+
+bool opencl_launch(stream *handle, program *compiled, const launch *piece, fault *why);
+bool opencl_copy(stream *handle, place to, place from, size_t bytes, fault *why);
+bool opencl_fill(stream *handle, place to, size_t bytes, const void *pattern, size_t pattern_bytes, fault *why);
+
+#endif

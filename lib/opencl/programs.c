@@ -1,0 +1,133 @@
+/* Has the driver build a lowered kernel, from SPIR-V or from OpenCL C. */
+#include "lib/opencl/opencl.h"
+#include "spirv/analysis/traits.h"
+#include "spirv/binary/spirv.h"
+#include "spirv/ir/build.h"
+#include "spirv/opencl/opencl_c.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct {
+    const opencl_device *device;
+    ir_kernel *kernel;
+    ir_traits traits;
+    spirv_binary binary;
+    const char *source;
+} translation;
+
+/* A double has more than twice the digits of a float, so rounding its quotient or root again is still correct. */
+static ir_value *round_through_double(ir_builder *b, ir_value *instruction, void *user)
+{
+    (void)user;
+    bool needs_rounding = instruction->op == IR_FDIV || instruction->op == IR_SQRT;
+    if (!needs_rounding || instruction->type != IR_F32 || (instruction->flags & IR_FAST_MATH))
+        return NULL;
+    ir_value *operands[2];
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        operands[i] = ir_build(b, IR_FCONVERT, IR_F64, instruction->operands[i]);
+    return ir_build(b, IR_FCONVERT, IR_F32,
+                    ir_build_array(b, instruction->op, IR_F64, instruction->operand_count, operands));
+}
+
+static void translate(void *user)
+{
+    translation *t = user;
+    const opencl_device *d = t->device;
+    if (!d->can_round_correctly && d->base.info.has_double)
+        ir_rewrite(t->kernel, round_through_double, NULL);
+    t->traits = ir_find_traits(t->kernel);
+    if (d->form == FORM_SPIRV)
+        t->binary = spirv_write_kernel(t->kernel);
+    else
+        t->source = opencl_c_emit(&t->kernel, 1, &(opencl_c_options){.has_inline_ptx = d->is_nvidia});
+}
+
+static bool explain_failure(const translation *t, cl_program unit, fault *why)
+{
+    const opencl_device *d = t->device;
+    size_t bytes = 0;
+    d->cl.GetProgramBuildInfo(unit, d->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
+    char *log = calloc(bytes + 1, 1);
+    if (log)
+        d->cl.GetProgramBuildInfo(unit, d->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
+    fault cause = *why;
+    fault_set(why, SY_BUILD_FAILED, "%s: %s\n%s", t->kernel->name, cause.message, log ? log : "");
+    free(log);
+    return false;
+}
+
+static bool build(translation *t, cl_kernel *handle, fault *why)
+{
+    const opencl_device *d = t->device;
+    cl_int code;
+    cl_program unit = t->source ? d->cl.CreateProgramWithSource(d->context, 1, &t->source, NULL, &code)
+                                : d->cl.CreateProgramWithIL(d->context, t->binary.words,
+                                                            t->binary.count * sizeof *t->binary.words, &code);
+    if (!opencl_check(code, "take a program", why))
+        return false;
+
+    char options[96];
+    snprintf(options, sizeof options, "%s%s", t->source ? "-cl-std=CL1.2 -w" : "",
+             d->can_round_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    bool succeeded = (opencl_check(d->cl.BuildProgram(unit, 1, &d->id, options, NULL, NULL), "build it", why) &&
+                      opencl_check(d->cl.CreateKernelsInProgram(unit, 1, handle, NULL), "load it", why)) ||
+                     explain_failure(t, unit, why);
+    d->cl.ReleaseProgram(unit);
+    return succeeded;
+}
+
+static bool find_limits(const opencl_device *d, opencl_program *p, fault *why)
+{
+    size_t group_size;
+    cl_ulong local_bytes;
+    cl_int code =
+        d->cl.GetKernelWorkGroupInfo(p->handle, d->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof group_size, &group_size, NULL);
+    if (code == CL_SUCCESS)
+        code = d->cl.GetKernelWorkGroupInfo(p->handle, d->id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes,
+                                            &local_bytes, NULL);
+    if (!opencl_check(code, "give a kernel's limits", why))
+        return false;
+
+    /* NVIDIA's driver answers 256 for any kernel, but fits a kernel's registers to the size that it requires. */
+    const uint32_t *required = p->kernel->group_size;
+    if (d->is_nvidia && required[0])
+        group_size = required[0] * required[1] * required[2];
+    p->base.max_group_size = group_size < d->base.info.max_group_size ? group_size : d->base.info.max_group_size;
+    p->base.max_local_bytes = local_bytes < d->local_bytes ? d->local_bytes - local_bytes : 0;
+    return true;
+}
+
+bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *why)
+{
+    translation t = {.device = (opencl_device *)base, .kernel = kernel};
+    cl_kernel handle;
+    if (!fault_try(why, kernel->context, translate, &t) || !build(&t, &handle, why))
+        return false;
+    opencl_program *p = malloc(sizeof *p);
+    if (!p) {
+        t.device->cl.ReleaseKernel(handle);
+        return fault_set(why, SY_NO_MEMORY, "no memory for a program");
+    }
+    *p = (opencl_program){
+        .kernel = kernel,
+        .uses_local_memory = t.traits.uses_op[IR_LOCAL_MEMORY],
+        .uses_stored_pointer = t.traits.uses_stored_pointer,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .handle = handle,
+    };
+    if (!find_limits(t.device, p, why)) {
+        opencl_destroy_program(base, &p->base);
+        return false;
+    }
+    *result = &p->base;
+    return true;
+}
+
+void opencl_destroy_program(device *base, program *compiled)
+{
+    opencl_program *p = (opencl_program *)compiled;
+    ((opencl_device *)base)->cl.ReleaseKernel(p->handle);
+    pthread_mutex_destroy(&p->lock);
+    free(p);
+}

@@ -1,0 +1,167 @@
+/* Copies and fills.
+
+   Mapped memory is the host's, and is reached by the host once the stream has caught up: to unmap it for a command
+   would move all of it, and undo what the host writes to its other parts meanwhile. */
+#include "lib/opencl/opencl.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_PATTERN = 128 }; /* that a driver fills with */
+
+/* Meaningless for a buffer's handle. */
+static char *address_of(place at)
+{
+    return at.allocation ? (char *)at.allocation->base + at.offset : at.host;
+}
+
+static cl_mem buffer_of(place at)
+{
+    return at.allocation && at.allocation->kind == MEMORY_DEVICE ? at.allocation->base : NULL;
+}
+
+static bool is_on_host(place at)
+{
+    return !at.allocation || at.allocation->kind != MEMORY_DEVICE;
+}
+
+static place advanced(place at, size_t bytes)
+{
+    return at.allocation ? (place){at.allocation, at.offset + bytes, NULL} : (place){.host = (char *)at.host + bytes};
+}
+
+/* A buffer may wrap shared memory, so an ordinary host address is looked up too. */
+static bool is_mapped(opencl_device *d, place at)
+{
+    if (d->model != MODEL_COARSE || !is_on_host(at))
+        return false;
+    bool found = false;
+    pthread_mutex_lock(&d->lock);
+    for (const public_memory *entry = LIST_FIRST(&d->public_list); entry && !found; entry = LIST_NEXT(entry, link))
+        found = opencl_is_mapped(d, entry) && opencl_contains(entry->memory, address_of(at));
+    pthread_mutex_unlock(&d->lock);
+    return found;
+}
+
+static bool finish(opencl_stream *s, fault *why)
+{
+    return opencl_check(s->device->cl.Finish(s->queue), "finish a queue's commands", why);
+}
+
+/* Does what the stream would, now: repeats the `period` bytes at `from`. */
+static bool write_on_host(opencl_stream *s, char *to, size_t bytes, const void *from, size_t period, fault *why)
+{
+    opencl_device *d = s->device;
+    if (!finish(s, why))
+        return false;
+    pthread_mutex_lock(&d->lock);
+    bool is_ours = !d->remapped || opencl_check(d->cl.WaitForEvents(1, &d->remapped), "map shared memory", why);
+    if (is_ours) {
+        memcpy(to, from, period);
+        for (size_t done = period; done < bytes; done *= 2)
+            memcpy(to + done, to, done < bytes - done ? done : bytes - done);
+    }
+    pthread_mutex_unlock(&d->lock);
+    return is_ours;
+}
+
+static bool enqueue_copy(opencl_stream *s, place to, place from, size_t bytes, fault *why)
+{
+    const opencl_driver *cl = &s->device->cl;
+    cl_command_queue queue = s->queue;
+    cl_event event;
+    cl_int code;
+    if (s->device->model != MODEL_BUFFERS)
+        code = cl->EnqueueSVMMemcpy(queue, CL_FALSE, address_of(to), address_of(from), bytes, 0, NULL, &event);
+    else if (is_on_host(from))
+        code =
+            cl->EnqueueWriteBuffer(queue, buffer_of(to), CL_FALSE, to.offset, bytes, address_of(from), 0, NULL, &event);
+    else if (is_on_host(to))
+        code = cl->EnqueueReadBuffer(queue, buffer_of(from), CL_FALSE, from.offset, bytes, address_of(to), 0, NULL,
+                                     &event);
+    else
+        code = cl->EnqueueCopyBuffer(queue, buffer_of(from), buffer_of(to), from.offset, to.offset, bytes, 0, NULL,
+                                     &event);
+    return opencl_submit(s, code, &event, "copy memory", why);
+}
+
+/* Between device memory and mapped memory, whose address the driver would take for that of the device's stale copy. */
+static bool copy_through_host(opencl_stream *s, place to, place from, size_t bytes, fault *why)
+{
+    place between = {.host = malloc(bytes)};
+    if (!between.host)
+        return fault_set(why, SY_NO_MEMORY, "no host memory to copy %zu bytes through", bytes);
+    bool succeeded;
+    if (is_on_host(from))
+        succeeded = write_on_host(s, between.host, bytes, address_of(from), bytes, why) &&
+                    enqueue_copy(s, to, between, bytes, why) && finish(s, why);
+    else
+        succeeded = enqueue_copy(s, between, from, bytes, why) &&
+                    write_on_host(s, address_of(to), bytes, between.host, bytes, why);
+    free(between.host);
+    return succeeded;
+}
+
+bool opencl_copy(stream *handle, place to, place from, size_t bytes, fault *why)
+{
+    opencl_stream *s = (opencl_stream *)handle;
+    if (s->device->model != MODEL_FINE && is_on_host(to) && is_on_host(from))
+        return write_on_host(s, address_of(to), bytes, address_of(from), bytes, why);
+    if (is_mapped(s->device, to) || is_mapped(s->device, from))
+        return copy_through_host(s, to, from, bytes, why);
+    return enqueue_copy(s, to, from, bytes, why);
+}
+
+static void CL_CALLBACK free_when_done(cl_event event, cl_int state, void *memory)
+{
+    (void)event, (void)state;
+    free(memory);
+}
+
+/* Writes the pattern once, and then copies what has been written, twice as much each time. */
+static bool fill_by_doubling(opencl_stream *s, place to, size_t bytes, const void *pattern, size_t period, fault *why)
+{
+    place seed = {.host = malloc(period)};
+    if (!seed.host)
+        return fault_set(why, SY_NO_MEMORY, "no memory for a pattern of %zu bytes", period);
+    memcpy(seed.host, pattern, period);
+    if (!enqueue_copy(s, to, seed, period, why) ||
+        !opencl_check(s->device->cl.SetEventCallback(s->last, CL_COMPLETE, free_when_done, seed.host), "fill memory",
+                      why)) {
+        s->device->cl.Finish(s->queue);
+        free(seed.host);
+        return false;
+    }
+    for (size_t done = period; done < bytes; done *= 2)
+        if (!enqueue_copy(s, advanced(to, done), to, done < bytes - done ? done : bytes - done, why))
+            return false;
+    return true;
+}
+
+/* The shortest power of two that repeats to make the pattern, or else the pattern's size. */
+static size_t find_period(const char *pattern, size_t bytes)
+{
+    for (size_t period = 1; period < bytes && bytes % period == 0; period *= 2)
+        if (memcmp(pattern, pattern + period, bytes - period) == 0)
+            return period;
+    return bytes;
+}
+
+bool opencl_fill(stream *handle, place to, size_t bytes, const void *pattern, size_t pattern_bytes, fault *why)
+{
+    opencl_stream *s = (opencl_stream *)handle;
+    const opencl_device *d = s->device;
+    size_t period = find_period(pattern, pattern_bytes);
+    if (!to.allocation || (is_on_host(to) && d->model != MODEL_FINE))
+        return write_on_host(s, address_of(to), bytes, pattern, period, why);
+
+    size_t start = d->model == MODEL_BUFFERS ? to.offset : (uintptr_t)address_of(to);
+    if (period > LARGEST_PATTERN || (period & (period - 1)) != 0 || start % period != 0)
+        return fill_by_doubling(s, to, bytes, pattern, period, why);
+    cl_event event;
+    cl_int code =
+        d->model == MODEL_BUFFERS
+            ? d->cl.EnqueueFillBuffer(s->queue, buffer_of(to), pattern, period, to.offset, bytes, 0, NULL, &event)
+            : d->cl.EnqueueSVMMemFill(s->queue, address_of(to), pattern, period, bytes, 0, NULL, &event);
+    return opencl_submit(s, code, &event, "fill memory", why);
+}
