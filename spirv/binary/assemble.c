@@ -62,8 +62,8 @@ static uint32_t hash_key(SpvOp kind, const unsigned char *key, size_t bytes)
 {
     uint64_t hash = kind;
     for (size_t i = 0; i < bytes; i++)
-        hash = (hash ^ key[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash >> 32;
+        hash = ir_hash(hash, key[i]);
+    return hash;
 }
 
 static void link_memo(spirv_writer *w, struct spirv_memo *memo)

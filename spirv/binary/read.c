@@ -178,7 +178,7 @@ static void read_parameter(spirv_reader *r)
     ir_kernel *kernel = r->builder.kernel;
     spirv_entity *result = spirv_take_typed_result(r);
     const spirv_notes *notes = &result->notes;
-    ir_param param = {.name = notes->name ? notes->name : "", .type = result->type->scalar};
+    ir_param param = {.name = notes->name, .type = result->type->scalar};
     if (param.type == IR_PRIVATE_PTR && notes->is_by_value) {
         if (kernel->argument_bytes + result->type->element->size > MAX_ARGUMENT_BYTES)
             spirv_unsupported(r, "more than %d bytes of parameters", MAX_ARGUMENT_BYTES);
@@ -214,7 +214,6 @@ static void read_blocks(spirv_reader *r)
             if (!spirv_read_declaration(r))
                 spirv_read_instruction(r);
         }
-        r->builder.location = (ir_location){0};
         advance_in_function(r);
     }
 }

@@ -15,7 +15,7 @@ static ir_value *variable_address(spirv_reader *r, spirv_entity *entity)
     ir_kernel *kernel = r->builder.kernel;
     if (entity->owner != kernel) {
         entity->owner = kernel;
-        entity->variable = ir_add_variable(kernel, entity->notes.name ? entity->notes.name : "", entity->type->scalar,
+        entity->variable = ir_add_variable(kernel, entity->notes.name, entity->type->scalar,
                                            entity->type->element->size, spirv_pointee_alignment(entity));
     }
     return ir_variable_address(kernel, entity->variable);
@@ -256,7 +256,7 @@ static void read_terminator(spirv_reader *r)
         ir_block *if_true = take_successor(r), *if_false = take_successor(r);
         ir_branch(&r->builder, condition, if_true, if_false);
     }
-    r->builder.block = NULL;
+    r->builder = ir_at_end(r->builder.kernel, NULL); /* which also ends the OpLine */
 }
 
 static ir_value *open_phi(spirv_reader *r, ir_type type)

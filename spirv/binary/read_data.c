@@ -202,8 +202,7 @@ static void fill(filling *f, uint64_t offset, const spirv_entity *constant)
 static const ir_variable *read_global(spirv_reader *r, const spirv_entity *result)
 {
     const spirv_layout *type = result->type->element;
-    const char *name = result->notes.name ? result->notes.name : "";
-    ir_variable *variable = ir_add_global(r->module, name, type->size, spirv_pointee_alignment(result));
+    ir_variable *variable = ir_add_global(r->module, result->notes.name, type->size, spirv_pointee_alignment(result));
     variable->is_constant = result->notes.is_constant;
     if (spirv_words_left(r)) {
         const spirv_entity *initialiser = take_initialiser(r, type);
