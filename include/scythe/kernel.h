@@ -77,25 +77,25 @@ typedef struct __attribute__((aligned(16))) sy_int4 {
 #define SY_PICK_(TYPES, name, like) _Generic(like TYPES(SY_CASE_, name))
 
 /* An argument whose type picks the function is first given a name, so that its text appears once however deeply calls
-   nest. Nested calls then use the same name. */
-#ifdef __clang__
-#define SY_LET_(name) \
-    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wshadow\"") \
-    __auto_type name _Pragma("clang diagnostic pop")
-#else
-#define SY_LET_(name) __auto_type name
+   nest. The name is new each time, or nested calls would shadow it. */
+#if defined __clang__ && __clang_major__ >= 22
+#pragma clang diagnostic ignored "-Wc2y-extensions" /* -pedantic reports __COUNTER__ at each use of a built-in */
 #endif
+#define SY_NUMBERED_(count) sy_argument_##count
+#define SY_NAMED_(count) SY_NUMBERED_(count)
+#define SY_FRESH_ SY_NAMED_(__COUNTER__)
 
-#define SY_UNARY_(TYPES, name, v) \
-    __extension__({ SY_LET_(sy_only_) = v; SY_PICK_(TYPES, name, sy_only_)(sy_only_); })
-#define SY_BINARY_(TYPES, name, v, other) \
-    __extension__({ SY_LET_(sy_first_) = v; SY_PICK_(TYPES, name, sy_first_)(sy_first_, other); })
-#define SY_THROUGH_(TYPES, name, p, ...) \
+#define SY_UNARY_(x, TYPES, name, v) __extension__({ __auto_type x = v; SY_PICK_(TYPES, name, x)(x); })
+#define SY_BINARY_(x, TYPES, name, v, other) __extension__({ __auto_type x = v; SY_PICK_(TYPES, name, x)(x, other); })
+#define SY_PRODUCT_(x, y, a, b) \
+    __extension__({ __auto_type x = +(a); __auto_type y = +(b); SY_PICK_(SY_INTEGERS_, sy_mul_hi, x * y)(x, y); })
+#define SY_LOAD_(x, p) __extension__({ __auto_type x = (p); SY_PICK_(SY_WORDS_, sy_atomic_load, *x)(x); })
+#define SY_THROUGH_(x, TYPES, name, p, ...) \
     __extension__({ \
-        SY_LET_(sy_place_) = (p); \
-        _Static_assert(!__builtin_types_compatible_p(__typeof__(sy_place_), const __typeof__(*sy_place_) *), \
+        __auto_type x = (p); \
+        _Static_assert(!__builtin_types_compatible_p(__typeof__(x), const __typeof__(*x) *), \
                        #name " needs a pointer to something that is not const"); \
-        SY_PICK_(TYPES, name, *sy_place_)(sy_place_, __VA_ARGS__); \
+        SY_PICK_(TYPES, name, *x)(x, __VA_ARGS__); \
     })
 
 /* ---- positions: past dimension 2, an id is 0 and a size is 1 ---- */
@@ -137,19 +137,19 @@ SY_NUMBERS_(SY_ALONE_, sy_sub_group_reduce_add)
 SY_NUMBERS_(SY_ALONE_, sy_sub_group_reduce_min)
 SY_NUMBERS_(SY_ALONE_, sy_sub_group_reduce_max)
 
-#define sy_group_broadcast(v, linear_id) SY_BINARY_(SY_NUMBERS_, sy_group_broadcast, +(v), (linear_id))
-#define sy_group_reduce_add(v)           SY_UNARY_(SY_NUMBERS_, sy_group_reduce_add, +(v))
-#define sy_group_reduce_min(v)           SY_UNARY_(SY_NUMBERS_, sy_group_reduce_min, +(v))
-#define sy_group_reduce_max(v)           SY_UNARY_(SY_NUMBERS_, sy_group_reduce_max, +(v))
-#define sy_group_inclusive_add(v)        SY_UNARY_(SY_NUMBERS_, sy_group_inclusive_add, +(v))
-#define sy_group_exclusive_add(v)        SY_UNARY_(SY_NUMBERS_, sy_group_exclusive_add, +(v))
-#define sy_shuffle(v, lane)              SY_BINARY_(SY_NUMBERS_, sy_shuffle, +(v), (lane))
-#define sy_shuffle_up(v, delta)          SY_BINARY_(SY_NUMBERS_, sy_shuffle_up, +(v), (delta))
-#define sy_shuffle_down(v, delta)        SY_BINARY_(SY_NUMBERS_, sy_shuffle_down, +(v), (delta))
-#define sy_shuffle_xor(v, mask)          SY_BINARY_(SY_NUMBERS_, sy_shuffle_xor, +(v), (mask))
-#define sy_sub_group_reduce_add(v)       SY_UNARY_(SY_NUMBERS_, sy_sub_group_reduce_add, +(v))
-#define sy_sub_group_reduce_min(v)       SY_UNARY_(SY_NUMBERS_, sy_sub_group_reduce_min, +(v))
-#define sy_sub_group_reduce_max(v)       SY_UNARY_(SY_NUMBERS_, sy_sub_group_reduce_max, +(v))
+#define sy_group_broadcast(v, linear_id) SY_BINARY_(SY_FRESH_, SY_NUMBERS_, sy_group_broadcast, +(v), (linear_id))
+#define sy_group_reduce_add(v)           SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_group_reduce_add, +(v))
+#define sy_group_reduce_min(v)           SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_group_reduce_min, +(v))
+#define sy_group_reduce_max(v)           SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_group_reduce_max, +(v))
+#define sy_group_inclusive_add(v)        SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_group_inclusive_add, +(v))
+#define sy_group_exclusive_add(v)        SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_group_exclusive_add, +(v))
+#define sy_shuffle(v, lane)              SY_BINARY_(SY_FRESH_, SY_NUMBERS_, sy_shuffle, +(v), (lane))
+#define sy_shuffle_up(v, delta)          SY_BINARY_(SY_FRESH_, SY_NUMBERS_, sy_shuffle_up, +(v), (delta))
+#define sy_shuffle_down(v, delta)        SY_BINARY_(SY_FRESH_, SY_NUMBERS_, sy_shuffle_down, +(v), (delta))
+#define sy_shuffle_xor(v, mask)          SY_BINARY_(SY_FRESH_, SY_NUMBERS_, sy_shuffle_xor, +(v), (mask))
+#define sy_sub_group_reduce_add(v)       SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_sub_group_reduce_add, +(v))
+#define sy_sub_group_reduce_min(v)       SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_sub_group_reduce_min, +(v))
+#define sy_sub_group_reduce_max(v)       SY_UNARY_(SY_FRESH_, SY_NUMBERS_, sy_sub_group_reduce_max, +(v))
 
 /* ---- atomics, which are relaxed and return the old value, and reductions ---- */
 
@@ -206,21 +206,20 @@ SY_INTEGERS_(SY_INTEGER_ATOMICS_, sy_atomic)
 SY_FLOATS_(SY_FLOAT_ATOMICS_, sy_atomic)
 SY_WORDS_(SY_REDUCTIONS_, sy_reduce)
 
-#define sy_atomic_load(p) \
-    __extension__({ SY_LET_(sy_from_) = (p); SY_PICK_(SY_WORDS_, sy_atomic_load, *sy_from_)(sy_from_); })
-#define sy_atomic_store(p, v)               SY_THROUGH_(SY_WORDS_, sy_atomic_store, p, (v))
-#define sy_atomic_exchange(p, v)            SY_THROUGH_(SY_WORDS_, sy_atomic_exchange, p, (v))
-#define sy_atomic_cas(p, expected, desired) SY_THROUGH_(SY_WORDS_, sy_atomic_cas, p, (expected), (desired))
-#define sy_atomic_add(p, v)                 SY_THROUGH_(SY_WORDS_, sy_atomic_add, p, (v))
-#define sy_atomic_sub(p, v)                 SY_THROUGH_(SY_WORDS_, sy_atomic_sub, p, (v))
-#define sy_atomic_min(p, v)                 SY_THROUGH_(SY_WORDS_, sy_atomic_min, p, (v))
-#define sy_atomic_max(p, v)                 SY_THROUGH_(SY_WORDS_, sy_atomic_max, p, (v))
-#define sy_atomic_and(p, v)                 SY_THROUGH_(SY_INTEGERS_, sy_atomic_and, p, (v))
-#define sy_atomic_or(p, v)                  SY_THROUGH_(SY_INTEGERS_, sy_atomic_or, p, (v))
-#define sy_atomic_xor(p, v)                 SY_THROUGH_(SY_INTEGERS_, sy_atomic_xor, p, (v))
-#define sy_reduce_add(p, v)                 SY_THROUGH_(SY_WORDS_, sy_reduce_add, p, (v))
-#define sy_reduce_min(p, v)                 SY_THROUGH_(SY_WORDS_, sy_reduce_min, p, (v))
-#define sy_reduce_max(p, v)                 SY_THROUGH_(SY_WORDS_, sy_reduce_max, p, (v))
+#define sy_atomic_load(p)                   SY_LOAD_(SY_FRESH_, p)
+#define sy_atomic_store(p, v)               SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_store, p, (v))
+#define sy_atomic_exchange(p, v)            SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_exchange, p, (v))
+#define sy_atomic_cas(p, expected, desired) SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_cas, p, (expected), (desired))
+#define sy_atomic_add(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_add, p, (v))
+#define sy_atomic_sub(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_sub, p, (v))
+#define sy_atomic_min(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_min, p, (v))
+#define sy_atomic_max(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_atomic_max, p, (v))
+#define sy_atomic_and(p, v)                 SY_THROUGH_(SY_FRESH_, SY_INTEGERS_, sy_atomic_and, p, (v))
+#define sy_atomic_or(p, v)                  SY_THROUGH_(SY_FRESH_, SY_INTEGERS_, sy_atomic_or, p, (v))
+#define sy_atomic_xor(p, v)                 SY_THROUGH_(SY_FRESH_, SY_INTEGERS_, sy_atomic_xor, p, (v))
+#define sy_reduce_add(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_reduce_add, p, (v))
+#define sy_reduce_min(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_reduce_min, p, (v))
+#define sy_reduce_max(p, v)                 SY_THROUGH_(SY_FRESH_, SY_WORDS_, sy_reduce_max, p, (v))
 
 /* ---- arithmetic ---- */
 
@@ -255,18 +254,13 @@ SY_ALL_INTEGERS_(SY_BIT_COUNTS_, sy)
 SY_INTEGERS_(SY_MUL_HI_, sy_mul_hi)
 SY_ALL_FLOATS_(SY_RSQRT_, sy_rsqrt)
 
-#define sy_mul_hi(a, b) \
-    __extension__({ \
-        SY_LET_(sy_left_) = +(a); \
-        SY_LET_(sy_right_) = +(b); \
-        SY_PICK_(SY_INTEGERS_, sy_mul_hi, sy_left_ * sy_right_)(sy_left_, sy_right_); \
-    })
-#define sy_rsqrt(v) SY_UNARY_(SY_ALL_FLOATS_, sy_rsqrt, (v))
+#define sy_mul_hi(a, b) SY_PRODUCT_(SY_FRESH_, SY_FRESH_, a, b)
+#define sy_rsqrt(v) SY_UNARY_(SY_FRESH_, SY_ALL_FLOATS_, sy_rsqrt, (v))
 
 /* The comma turns a bit-field into a value, without promoting it. */
-#define sy_popcount(v) SY_UNARY_(SY_ALL_INTEGERS_, sy_popcount, ((void)0, (v)))
-#define sy_clz(v)      SY_UNARY_(SY_ALL_INTEGERS_, sy_clz, ((void)0, (v)))
-#define sy_ctz(v)      SY_UNARY_(SY_ALL_INTEGERS_, sy_ctz, ((void)0, (v)))
+#define sy_popcount(v) SY_UNARY_(SY_FRESH_, SY_ALL_INTEGERS_, sy_popcount, ((void)0, (v)))
+#define sy_clz(v)      SY_UNARY_(SY_FRESH_, SY_ALL_INTEGERS_, sy_clz, ((void)0, (v)))
+#define sy_ctz(v)      SY_UNARY_(SY_FRESH_, SY_ALL_INTEGERS_, sy_ctz, ((void)0, (v)))
 
 /* ---- failing: on the host it is a failed assertion ---- */
 
