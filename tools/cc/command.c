@@ -1,0 +1,212 @@
+/* Sorts a cc command line into inputs and options, by what each option affects. */
+#include "tools/cc/command.h"
+
+#include "tools/cc/files.h"
+#include <ctype.h>
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_NESTED_RESPONSE_FILES = 64 };
+
+/* Each list is of shell patterns, separated by spaces. */
+static const char separate_value_options[] =
+    "-[ABDFGILTUbeloxuz] -M[FJQT] -X* -arch -dependency-dot -dependency-file -dumpdir -cxx-isystem -idirafter "
+    "-iframework -imacros -imultilib -include -include-pch -iprefix -iquote -isysroot -isystem -isystem-after "
+    "-ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot -mllvm -mthread-model -resource-dir -rpath "
+    "-serialize-diagnostics -target -working-directory --config --define-macro --for-linker --imacros --include "
+    "--include-directory --library-directory --param --prefix --serialize-diagnostics --sysroot --undefine-macro";
+
+/* The first match decides, and any other option is ROLE_COMPILE. -fno-x is sorted as -fx is. */
+static const struct {
+    argument_role role;
+    const char *options;
+} roles[] = {
+    /* The default colouring is dropped, because clang cannot see the terminal that scythe-cc does. */
+    {ROLE_OURS, "--emit=* -static-libscythe -fdiagnostics-color=auto"},
+    {ROLE_LANGUAGE, "-x*"},
+    {ROLE_OUTPUT, "-o*"},
+    {ROLE_DEPENDENCY, "-M[DPV] -MMD -M[FJQT]* -Wp,-M* -H -dependency-* -serialize-diagnostics --serialize-diagnostics"},
+    {ROLE_MEANING, "-std=* --std=* -ansi -fasm -fgnu-keywords -fms-extensions -fdigraphs -fdollars-in-identifiers "
+                   "-fdefer-ts -fbracket-depth=* -fconstexpr-* -fwrapv* -fstrict-overflow -fstrict-aliasing "
+                   "-fstrict-flex-arrays* -fdelete-null-pointer-checks -ffinite-loops -ftrivial-auto-var-init=* "
+                   "-fsigned-char -funsigned-char -fshort-enums -fshort-wchar -fpack-struct* -mms-bitfields "
+                   "-ffast-math -ffp-contract=* -ffp-model=* -ffp-eval-method=* -ffinite-math-only -fhonor-* "
+                   "-funsafe-math-optimizations -fassociative-math -freciprocal-math -fsigned-zeros -fapprox-func "
+                   "-fexcess-precision=* -fcx-* -fcomplex-arithmetic=* -ffile-prefix-map=* -fdebug-prefix-map=*"},
+    {ROLE_FINAL, "-[cCPSrsv] -CC -d[DIMNU] -fsyntax-only -emit-* -[lLTuz]* -e -Wl,* -Wa,* -Xlinker -Xassembler -rpath "
+                 "-shared* -static* -rdynamic -fuse-ld=* -save-temps* --save-temps* -dumpdir -ftime-* -fstack-usage "
+                 "-fsave-optimization-record* -fproc-stat-report* --verbose"},
+};
+
+static const struct {
+    command_goal goal;
+    const char *options;
+} goals[] = {
+    {GOAL_INFORM, "-### --version --help* -help -print-* --print-* -dumpversion -dumpmachine"},
+    {GOAL_PREPROCESS, "-E -M -MM --preprocess"},
+    {GOAL_CHECK, "-fsyntax-only --analyze"},
+    {GOAL_COMPILE, "-c -S --compile --assemble"},
+};
+
+static const struct {
+    input_kind kind;
+    const char *languages, *names;
+} input_kinds[] = {
+    {INPUT_C, "c", "*.c -"},
+    {INPUT_PREPROCESSED_C, "cpp-output", "*.i"},
+    {INPUT_HEADER, "*-header", "*.h *.hh *.hpp *.hxx"},
+};
+
+static bool matches(const char *patterns, const char *word)
+{
+    while (*patterns) {
+        char pattern[64] = "";
+        size_t length = strcspn(patterns, " ");
+        memcpy(pattern, patterns, length);
+        if (fnmatch(pattern, word, 0) == 0)
+            return true;
+        patterns += length + (patterns[length] == ' ');
+    }
+    return false;
+}
+
+/* ---- response files ---- */
+
+/* Unquotes one word in place, by GCC's rules, and returns where the next may start. */
+static char *cut_word(char *text)
+{
+    char *out = text, quote = 0;
+    for (; *text && (quote || !isspace((unsigned char)*text)); text++) {
+        if (*text == '\\' && text[1])
+            *out++ = *++text;
+        else if (*text == quote)
+            quote = 0;
+        else if (!quote && (*text == '\'' || *text == '"'))
+            quote = *text;
+        else
+            *out++ = *text;
+    }
+    char *next = text + (*text != 0);
+    *out = 0;
+    return next;
+}
+
+static void expand(ir_context *context, word_list *out, const char *word, unsigned depth)
+{
+    if (word[0] != '@' || access(word + 1, F_OK) != 0) {
+        IR_PUSH(context, *out, word);
+        return;
+    }
+    if (depth == MOST_NESTED_RESPONSE_FILES)
+        ir_fail(context, IR_INVALID, "the response file '%s' includes itself", word + 1);
+    char *text = file_read_text(context, word + 1).chars;
+    while (*(text += strspn(text, " \t\r\n\v\f"))) {
+        const char *start = text;
+        text = cut_word(text);
+        expand(context, out, start, depth + 1);
+    }
+}
+
+/* ---- sorting ---- */
+
+static argument_role role_of(ir_context *context, const char *option)
+{
+    if (matches("-[fm]no-*", option))
+        option = ir_format(context, "%.2s%s", option, option + strlen("-fno-"));
+    if (strcmp(option, "-undef") == 0)
+        return ROLE_COMPILE;
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (matches(roles[i].options, option))
+            return roles[i].role;
+    return ROLE_COMPILE;
+}
+
+static argument input_argument(const char *path, const char *language)
+{
+    argument input = {.role = ROLE_INPUT, .word = path, .language = language};
+    bool goes_by_name = strcmp(language, "none") == 0;
+    for (size_t i = 0; i < COUNT_OF(input_kinds); i++)
+        if (goes_by_name ? matches(input_kinds[i].names, path) : matches(input_kinds[i].languages, language))
+            input.kind = input_kinds[i].kind;
+    return input;
+}
+
+static void lower_goal(command_line *command, const char *option)
+{
+    for (size_t i = 0; i < COUNT_OF(goals); i++)
+        if (goals[i].goal < command->goal && matches(goals[i].options, option))
+            command->goal = goals[i].goal;
+}
+
+command_line command_parse(ir_context *context, int count, char *const words[])
+{
+    word_list all = {0};
+    for (int i = 0; i < count; i++)
+        expand(context, &all, words[i], 0);
+
+    command_line command = {.context = context, .goal = GOAL_LINK};
+    const char *language = "none";
+    bool has_more_options = true;
+    for (uint32_t i = 0; i < all.count; i++) {
+        const char *word = all.items[i];
+        bool is_dashed = word[0] == '-' && word[1];
+        if (!is_dashed || !has_more_options) {
+            const char *path = is_dashed ? ir_format(context, "./%s", word) : word;
+            IR_PUSH(context, command.arguments, input_argument(path, language));
+        } else if (strcmp(word, "--") == 0) {
+            has_more_options = false;
+        } else {
+            argument option = {.role = role_of(context, word), .word = word};
+            if (matches(separate_value_options, word)) {
+                if (++i == all.count)
+                    ir_fail(context, IR_INVALID, "argument to '%s' is missing", word);
+                option.value = all.items[i];
+            }
+            if (option.role == ROLE_LANGUAGE)
+                language = option.value ? option.value : word + strlen("-x");
+            lower_goal(&command, word);
+            IR_PUSH(context, command.arguments, option);
+        }
+    }
+    return command;
+}
+
+/* ---- questions ---- */
+
+bool command_has(const command_line *command, const char *option)
+{
+    for (uint32_t i = 0; i < command->arguments.count; i++)
+        if (strcmp(command->arguments.items[i].word, option) == 0)
+            return true;
+    return false;
+}
+
+const char *command_value(const command_line *command, const char *prefix)
+{
+    for (uint32_t i = command->arguments.count; i-- > 0;) {
+        const argument *option = &command->arguments.items[i];
+        if (strncmp(option->word, prefix, strlen(prefix)) == 0)
+            return option->value ? option->value : option->word + strlen(prefix);
+    }
+    return NULL;
+}
+
+void command_select(const command_line *command, unsigned wanted_roles, word_list *out)
+{
+    for (uint32_t i = 0; i < command->arguments.count; i++) {
+        const argument *next = &command->arguments.items[i];
+        if (!(next->role & wanted_roles))
+            continue;
+        if (next->replacement)
+            WORDS_ADD(command->context, out, "-x", "cpp-output", next->replacement, "-x", next->language);
+        else
+            WORDS_ADD(command->context, out, next->word, next->value);
+    }
+}
+
+void words_append(ir_context *context, word_list *list, const char *const words[])
+{
+    for (; *words; words++)
+        IR_PUSH(context, *list, *words);
+}

@@ -1,0 +1,59 @@
+/* Finds Scythe's headers, libraries and second program, and gives clang the options for them. */
+#include "tools/cc/installation.h"
+
+#include "tools/cc/files.h"
+#include "tools/cc/paths.h"
+#include <stdlib.h>
+#include <string.h>
+
+static const char *from_own_folder(ir_context *context, const char *relative)
+{
+    char *own = realpath("/proc/self/exe", NULL);
+    if (!own)
+        fail_with_errno(context, "find", "/proc/self/exe");
+    /* The path has no links, so going up is cutting off its last part. */
+    *strrchr(own, '/') = 0;
+    for (; strncmp(relative, "../", 3) == 0 && *own; relative += 3)
+        *strrchr(own, '/') = 0;
+    const char *path = ir_format(context, "%s/%s", own, relative);
+    free(own);
+    return path;
+}
+
+const char *installation_splitter(ir_context *context)
+{
+    return from_own_folder(context, BIN_TO_LIBEXEC "/scythe-split");
+}
+
+void installation_add_headers(ir_context *context, word_list *words)
+{
+    WORDS_ADD(context, words, "--start-no-unused-arguments", "-D__SCYTHE__", "-I",
+              from_own_folder(context, BIN_TO_INCLUDE), "--end-no-unused-arguments");
+}
+
+static bool links(const command_line *command)
+{
+    if (command->goal != GOAL_LINK || command_has(command, "-r") || command_has(command, "-nostdlib") ||
+        command_has(command, "-nodefaultlibs"))
+        return false;
+    for (uint32_t i = 0; i < command->arguments.count; i++)
+        if (command->arguments.items[i].role == ROLE_INPUT && command->arguments.items[i].kind != INPUT_HEADER)
+            return true;
+    return command_value(command, "-l") || command_value(command, "-Wl,");
+}
+
+void installation_add_libraries(const command_line *command, word_list *words)
+{
+    ir_context *context = command->context;
+    if (!links(command))
+        return;
+    const char *folder = from_own_folder(context, BIN_TO_LIB);
+    bool is_static = command_has(command, "-static-libscythe") || command_has(command, "-static") ||
+                     command_has(command, "-static-pie");
+
+    /* A program that uses neither library needs neither. */
+    WORDS_ADD(context, words, "-L", folder, "-Wl,--push-state,--as-needed", "-Xlinker",
+              ir_format(context, "%s/libscythe.%s", folder, is_static ? "a" : "so"), "-lm", "-Wl,--pop-state");
+    if (!is_static)
+        WORDS_ADD(context, words, "-Xlinker", "-rpath", "-Xlinker", folder);
+}

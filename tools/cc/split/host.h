@@ -1,0 +1,12 @@
+/* The host's half of a file. */
+#ifndef SPLIT_HOST_H
+#define SPLIT_HOST_H
+
+#include "include/scythe/module.h"
+#include "tools/cc/split/outline.h"
+
+/* Preprocessed C that gives no warnings, in which each kernel's body is a stub and which registers a module with these
+   images. With no kernels there is no module. */
+ir_text host_source_make(const file_outline *outline, const sy_image_info images[], uint32_t image_count);
+
+#endif

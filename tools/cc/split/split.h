@@ -1,0 +1,30 @@
+/* How scythe-cc calls its second program:
+
+       scythe-split STAGE SOURCE PREPROCESSED OUTPUT OPTION...
+
+   PREPROCESSED is SOURCE as clang preprocessed it under the options, and is free of errors; its folder takes temporary
+   files, which the caller removes. The exit status is 1 after a refusal or any other error. */
+#ifndef SPLIT_H
+#define SPLIT_H
+
+/* As <scythe.h> spells them. */
+#define KERNEL_ANNOTATION "\"scythe.kernel\""
+#define LOCAL_ANNOTATION "\"scythe.local\""
+
+/* Preprocessed C for the host, with stubs for the kernels and the module inside it. */
+#define HOST_STAGE "host"
+
+typedef struct {
+    const char *name, *suffix;
+} split_stage;
+
+/* The other stages, which are those of --emit. */
+enum { STAGE_SPIRV, STAGE_IR, STAGE_PTX, STAGE_OPENCL };
+static const split_stage split_stages[] = {
+    [STAGE_SPIRV] = {"spirv", ".spv"},
+    [STAGE_IR] = {"ir", ".ir"},
+    [STAGE_PTX] = {"ptx", ".ptx"},
+    [STAGE_OPENCL] = {"opencl", ".cl"},
+};
+
+#endif
