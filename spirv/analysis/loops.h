@@ -15,10 +15,17 @@ typedef struct ir_loop {
 typedef struct {
     IR_LIST(ir_loop *) loops; /* inner before outer */
     ir_loop **innermost;      /* by block id; NULL outside every loop */
+    uint32_t block_count;
     bool is_irreducible;      /* some cycle has two entries, and is not among the loops */
 } ir_loop_forest;
 
 ir_loop_forest ir_find_loops(const ir_kernel *kernel);
+/* A block added since is in no loop. */
 bool ir_loop_contains(const ir_loop_forest *forest, const ir_loop *loop, const ir_block *block);
+
+static inline bool ir_is_outside(const ir_loop_forest *forest, const ir_loop *loop, const ir_value *value)
+{
+    return !value->block || !ir_loop_contains(forest, loop, value->block);
+}
 
 #endif

@@ -1,6 +1,8 @@
 /* Copies of blocks, within a kernel or into another. */
 #include "spirv/ir/build.h"
 
+#include <string.h>
+
 ir_copy_map ir_copy_map_new(ir_context *context, const ir_kernel *from)
 {
     return (ir_copy_map){.values = IR_NEW(context, ir_value *, from->value_count),
@@ -52,8 +54,9 @@ ir_kernel *ir_clone_kernel(ir_context *context, const ir_kernel *kernel)
                          .module = kernel->module,
                          .name = kernel->name,
                          .location = kernel->location,
-                         .argument_bytes = kernel->argument_bytes,
-                         .group_size = {kernel->group_size[0], kernel->group_size[1], kernel->group_size[2]}};
+                         .argument_bytes = kernel->argument_bytes};
+    memcpy(clone->group_size, kernel->group_size, sizeof clone->group_size);
+    memcpy(clone->most_groups, kernel->most_groups, sizeof clone->most_groups);
     for (uint32_t i = 0; i < kernel->params.count; i++)
         IR_PUSH(context, clone->params, kernel->params.items[i]);
     for (uint32_t i = 0; i < kernel->variables.count; i++)

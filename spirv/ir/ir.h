@@ -123,6 +123,7 @@ typedef struct {
     ir_role role;
     uint32_t which;
     bool is_restrict;
+    uint32_t pointee_align; /* of a pointer's value, where a launch has shown it; else 0 */
 } ir_param;
 
 typedef struct {
@@ -141,7 +142,10 @@ typedef struct ir_kernel {
     uint32_t argument_bytes;
     IR_LIST(ir_variable *) variables;
     IR_LIST(ir_block *) blocks;          /* the entry first, which has no predecessor */
-    uint32_t group_size[IR_DIMENSIONS]; /* that of every launch, or zeros */
+
+    /* What lowering knows of every launch, as the device sees it; 0 is unknown. */
+    uint32_t group_size[IR_DIMENSIONS];
+    uint32_t most_groups[IR_DIMENSIONS];
 
     uint32_t value_count;
     IR_LIST(ir_value *) leaves; /* while tidy, those in use */

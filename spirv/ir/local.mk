@@ -12,5 +12,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/ops.c \
 	%D%/ops.h \
 	%D%/print.c \
+	%D%/slots.c \
+	%D%/slots.h \
 	%D%/tidy.c \
 	%D%/verify.c

@@ -3,6 +3,8 @@
 #include "spirv/optimise/evaluate.h"
 #include "spirv/optimise/optimise.h"
 
+enum { NARROWING_STEPS = 4 };
+
 static bool is_constant(const ir_value *value)
 {
     return value->op == IR_CONSTANT;
@@ -51,6 +53,65 @@ static ir_value *fold_identity(ir_builder *b, const ir_value *value, ir_value *x
     }
 }
 
+static ir_value *constant_operand(const ir_value *value, ir_op op)
+{
+    return value->op == op && is_constant(value->operands[1]) ? value->operands[1] : NULL;
+}
+
+/* (x + c) + d, and likewise for products, shifts and pointers. */
+static ir_value *merge_constants(ir_builder *b, const ir_value *value, const ir_value *inner, uint64_t d)
+{
+    if (!constant_operand(inner, value->op))
+        return NULL;
+    ir_type type = inner->operands[1]->type;
+    uint64_t c = inner->operands[1]->bits, limit = value->op == IR_SHL ? ir_type_bits(type) : ir_type_mask(type) / 2;
+    uint64_t merged = value->op == IR_MUL ? c * d : c + d;
+    /* The flags carry over where the constants are too small to wrap by themselves. */
+    bool is_small = c < limit && d < limit && (value->op == IR_MUL ? (unsigned __int128)c * d : merged) < limit;
+    if (value->op == IR_SHL && !is_small)
+        return NULL;
+    ir_value *result = ir_binary_constant(b, value->op, inner->operands[0], merged);
+    result->flags = is_small ? value->flags & inner->flags : 0;
+    return result;
+}
+
+/* LLVM spells `(long)(int)x` as (x << 32) >> 32, and folds an index's scale into the second shift. */
+static ir_value *recover_sign_extension(ir_builder *b, const ir_value *shifted, uint64_t amount)
+{
+    const ir_value *left = constant_operand(shifted, IR_SHL);
+    if (shifted->type != IR_I64 || !left || left->bits != 32 || amount > 32)
+        return NULL;
+    ir_value *extended = ir_resize(b, ir_resize(b, shifted->operands[0], IR_I32, true), IR_I64, true);
+    ir_value *scaled = ir_binary_constant(b, IR_SHL, extended, 32 - amount);
+    scaled->flags = IR_NO_SIGNED_WRAP;
+    return scaled;
+}
+
+static ir_value *fold_with_constant(ir_builder *b, const ir_value *value, ir_value *x, ir_value *y)
+{
+    ir_value *identity = fold_identity(b, value, x, y);
+    if (identity)
+        return identity;
+    bool is_power_of_two = __builtin_popcountll(y->bits) == 1;
+    switch (value->op) {
+    case IR_ADD:
+    case IR_MUL:
+    case IR_SHL:
+    case IR_PTR_ADD:
+        return merge_constants(b, value, x, y->bits);
+    case IR_XOR:
+        return constant_operand(x, IR_XOR) == y ? x->operands[0] : NULL;
+    case IR_ASHR:
+        return recover_sign_extension(b, x, y->bits);
+    case IR_UDIV:
+        return is_power_of_two ? ir_binary_constant(b, IR_LSHR, x, __builtin_ctzll(y->bits)) : NULL;
+    case IR_UREM:
+        return is_power_of_two ? ir_binary_constant(b, IR_AND, x, y->bits - 1) : NULL;
+    default:
+        return NULL;
+    }
+}
+
 static ir_value *fold_equal_operands(ir_builder *b, const ir_value *value, ir_value *x)
 {
     switch (value->op) {
@@ -87,7 +148,39 @@ static ir_value *fold_binary(ir_builder *b, ir_value *value)
     }
     if (x == y)
         return fold_equal_operands(b, value, x);
-    return is_constant(y) ? fold_identity(b, value, x, y) : NULL;
+    return is_constant(y) ? fold_with_constant(b, value, x, y) : NULL;
+}
+
+/* Whether `value` is made, in a few steps, of values no wider than `type`. */
+static bool is_widened(const ir_value *value, ir_type type, unsigned steps)
+{
+    switch (value->op) {
+    case IR_ZEXT:
+    case IR_SEXT:
+        return value->operands[0]->type <= type;
+    case IR_SHL:
+        return steps && constant_operand(value, IR_SHL) && value->operands[1]->bits < ir_type_bits(type) &&
+               is_widened(value->operands[0], type, steps - 1);
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+    case IR_AND:
+    case IR_OR:
+        return steps && is_widened(value->operands[0], type, steps - 1) && is_widened(value->operands[1], type, steps - 1);
+    default:
+        return is_constant(value);
+    }
+}
+
+/* The low bits of these operations depend only on the low bits of their operands. */
+static ir_value *compute_narrow(ir_builder *b, ir_value *value, ir_type type)
+{
+    if (is_constant(value))
+        return ir_constant(b->kernel, type, value->bits);
+    if (value->operand_count == 1)
+        return ir_resize(b, value->operands[0], type, value->op == IR_SEXT);
+    ir_value *x = compute_narrow(b, value->operands[0], type);
+    return ir_binary(b, value->op, x, compute_narrow(b, value->operands[1], type));
 }
 
 static ir_value *fold_conversion(ir_builder *b, const ir_value *value, ir_value *x)
@@ -97,6 +190,8 @@ static ir_value *fold_conversion(ir_builder *b, const ir_value *value, ir_value 
     if ((op == IR_TRUNC && (extends || x->op == IR_TRUNC)) || (op == IR_SEXT && extends) ||
         (op == IR_ZEXT && x->op == IR_ZEXT))
         return ir_resize(b, x->operands[0], value->type, x->op == IR_SEXT);
+    if (op == IR_TRUNC && value->type == IR_I32 && is_widened(x, IR_I32, NARROWING_STEPS))
+        return compute_narrow(b, x, IR_I32);
     bool undoes = (op == IR_BITCAST && x->op == IR_BITCAST) || (op == IR_PTR_TO_INT && x->op == IR_INT_TO_PTR) ||
                   (op == IR_SPACE_CAST && x->op == IR_SPACE_CAST);
     return undoes && x->operands[0]->type == value->type ? x->operands[0] : NULL;

@@ -1,11 +1,17 @@
 spirv_libspirv_la_SOURCES += \
 	%D%/dead_code.c \
+	%D%/early_loads.c \
 	%D%/evaluate.c \
 	%D%/evaluate.h \
 	%D%/flow.c \
 	%D%/fold.c \
+	%D%/hoist.c \
+	%D%/invariant_loads.c \
+	%D%/offsets.c \
 	%D%/optimise.h \
 	%D%/simplify.c \
 	%D%/spaces.c \
 	%D%/struct_params.c \
+	%D%/unroll.c \
+	%D%/use_ranges.c \
 	%D%/value_numbering.c

@@ -5,9 +5,10 @@
 
 #include "spirv/ir/ir.h"
 
-/* Runs the next four until they find nothing more. */
+/* Runs the next five until they find nothing more. */
 bool ir_simplify(ir_kernel *kernel);
 bool ir_fold(ir_kernel *kernel);
+bool ir_use_ranges(ir_kernel *kernel);
 bool ir_number_values(ir_kernel *kernel);
 bool ir_remove_dead_code(ir_kernel *kernel);
 bool ir_simplify_flow(ir_kernel *kernel);
@@ -16,5 +17,16 @@ bool ir_simplify_flow(ir_kernel *kernel);
 bool ir_resolve_struct_params(ir_kernel *kernel);
 /* Gives each generic pointer the one space that it can point into, if there is one. */
 bool ir_infer_spaces(ir_kernel *kernel);
+
+/* Moves cheap arithmetic out of the loops that do not change it. */
+bool ir_hoist_invariants(ir_kernel *kernel);
+/* Marks IR_INVARIANT the loads of what no work-item writes. */
+bool ir_mark_invariant_loads(ir_kernel *kernel);
+
+/* These suit a GPU, where a thread must keep many loads in flight and an access adds a constant for nothing. */
+bool ir_unroll_loops(ir_kernel *kernel);
+/* Gives each access the form base + constant, so that neighbours share their base. */
+bool ir_split_offsets(ir_kernel *kernel);
+bool ir_issue_loads_early(ir_kernel *kernel);
 
 #endif

@@ -8,6 +8,7 @@ bool ir_simplify(ir_kernel *kernel)
     unsigned rounds = 0;
     for (; rounds < MOST_ROUNDS; rounds++) {
         bool changed = ir_fold(kernel);
+        changed |= ir_use_ranges(kernel);
         changed |= ir_simplify_flow(kernel);
         changed |= ir_number_values(kernel);
         changed |= ir_remove_dead_code(kernel);

@@ -1,0 +1,200 @@
+/* Unrolls innermost loops that count. A new loop of several copies runs in front of the old one for as long as the
+   counter is far enough from its limit, so that only its last copy needs the test; the old loop does what is left. */
+#include "spirv/analysis/counters.h"
+#include "spirv/ir/build.h"
+#include "spirv/ir/slots.h"
+#include "spirv/optimise/optimise.h"
+
+enum {
+    MOST_COPIES = 16,
+    MOST_COPIES_OF_UNKNOWN_TRIPS = 8,
+    LOOP_BUDGET = 400, /* instructions in all copies of one loop */
+    KERNEL_BUDGET = 4000,
+    LOADS_IN_FLIGHT = 32,
+    LIBRARY_CALL_COST = 20,
+};
+
+typedef struct {
+    ir_kernel *kernel;
+    ir_loop_forest forest;
+    ir_copy_map map;
+    ir_slots slots;           /* one for each value of an unrolled loop, for its uses outside */
+    const ir_loop **unrolled; /* by value id: the loop that it was copied with */
+} unroller;
+
+typedef struct {
+    const ir_loop *loop;
+    ir_counter counter;
+    unsigned copies;
+} plan;
+
+/* ---- choosing ---- */
+
+static unsigned choose_copies(const plan *p, unsigned *budget)
+{
+    unsigned cost = 0, loads = 0;
+    bool meets = false;
+    for (uint32_t i = 0; i < p->loop->blocks.count; i++)
+        IR_EACH_INSTRUCTION (value, p->loop->blocks.items[i]) {
+            meets |= ir_has(value, IR_MEETS_GROUP | IR_MEETS_SUB_GROUP);
+            cost += ir_has(value, IR_IS_LIBRARY) && value->op != IR_RSQRT ? LIBRARY_CALL_COST : value->op != IR_PHI;
+            loads += value->op == IR_LOAD && value->operands[0]->type == IR_GLOBAL_PTR;
+        }
+    uint64_t trips = p->counter.trips;
+    unsigned copies = trips ? MOST_COPIES : MOST_COPIES_OF_UNKNOWN_TRIPS;
+    if (trips && trips <= MOST_COPIES && trips * cost <= LOOP_BUDGET)
+        copies = trips;
+    else
+        while (copies > 1 && (copies * cost > LOOP_BUDGET || (trips && copies > trips) ||
+                              (copies > 4 && copies * loads > LOADS_IN_FLIGHT)))
+            copies /= 2;
+    /* Work-items that meet must do so in the same copy, which they might not if some went on in the old loop. */
+    if (copies * cost > *budget || (meets && (!trips || trips % copies)))
+        return 1;
+    *budget -= copies * cost;
+    return copies;
+}
+
+/* ---- copying ---- */
+
+/* Whether the counter's test would pass in each of the next `copies` rounds but the last. */
+static ir_value *is_far_from_limit(ir_builder *b, const plan *p, ir_value *counter)
+{
+    const ir_counter *c = &p->counter;
+    ir_value *near = c->counts_down ? c->limit : counter, *far = c->counts_down ? counter : c->limit;
+    ir_value *stride = c->counts_down ? ir_constant(b->kernel, counter->type, -c->step->bits) : c->step;
+    uint64_t largest_stride = ir_type_mask(counter->type) / 2 / p->copies;
+    ir_value *reach = ir_binary_constant(b, IR_MUL, stride, p->copies - 1);
+    ir_value *is_far = ir_binary(b, IR_ULT, reach, ir_binary(b, IR_SUB, far, near));
+    is_far = ir_binary(b, IR_AND, is_far, ir_binary_constant(b, IR_ULE, stride, largest_stride));
+    return c->order == IR_NE ? is_far : ir_binary(b, IR_AND, is_far, ir_binary(b, c->order, near, far));
+}
+
+static void join_exits(unroller *u, const ir_loop *loop, ir_block *block)
+{
+    for (unsigned i = 0; i < ir_successor_count(block); i++)
+        if (!ir_loop_contains(&u->forest, loop, block->successors[i]))
+            IR_EACH_PHI (phi, block->successors[i]) {
+                ir_value *operand = ir_phi_operand(phi, block);
+                ir_phi_add(u->kernel, phi, ir_copied_value(&u->map, operand), ir_copied_block(&u->map, block));
+            }
+}
+
+/* Adds a copy of the body after the builder's block, and leaves the builder in a new block on its back edge.
+   `carried` has a value for each phi of the header, before and after. */
+static void add_round(unroller *u, const plan *p, ir_builder *b, ir_value *carried[], bool is_last)
+{
+    const ir_loop *loop = p->loop;
+    const ir_counter *c = &p->counter;
+    ir_copy_blocks(u->kernel, loop->blocks.items, loop->blocks.count, &u->map);
+    for (uint32_t i = 0; i < loop->blocks.count; i++) {
+        ir_block *block = loop->blocks.items[i];
+        join_exits(u, loop, block);
+        IR_EACH_INSTRUCTION (value, block)
+            if (value->type != IR_VOID)
+                ir_slot_set(&u->slots, ir_copied_block(&u->map, block), value->id, ir_copied_value(&u->map, value));
+    }
+    unsigned i = 0;
+    IR_EACH_PHI (phi, loop->header) {
+        ir_value *copy = ir_copied_value(&u->map, phi);
+        copy->operand_count = 0;
+        ir_phi_add(u->kernel, copy, carried[i], b->block);
+        carried[i++] = ir_copied_value(&u->map, ir_phi_operand(phi, c->latch));
+    }
+    if (!is_last || c->trips == p->copies)
+        ir_replace(ir_copied_value(&u->map, c->test), ir_constant(u->kernel, IR_I1, c->goes_on_if != is_last));
+    if (!is_last && c->order == IR_SLT)
+        ir_copied_value(&u->map, c->next)->flags |= IR_NO_SIGNED_WRAP;
+
+    ir_block *header = ir_copied_block(&u->map, loop->header);
+    ir_jump(b, header);
+    *b = ir_before(u->kernel, ir_split_edge(u->kernel, ir_copied_block(&u->map, c->latch), header)->last);
+}
+
+/* Ends the builder's block with the choice between the unrolled loop and the old one. */
+static void choose_loop(const plan *p, ir_builder *b, ir_block *unrolled, ir_value *const carried[])
+{
+    ir_value *counter = NULL, *top = unrolled->first;
+    unsigned i = 0;
+    IR_EACH_PHI (phi, p->loop->header) {
+        counter = phi == p->counter.counter ? carried[i] : counter;
+        ir_phi_add(b->kernel, phi, carried[i], b->block);
+        ir_phi_add(b->kernel, top, carried[i++], b->block);
+        top = top->next;
+    }
+    if (p->counter.trips && p->counter.trips % p->copies == 0)
+        ir_jump(b, unrolled);
+    else
+        ir_branch(b, is_far_from_limit(b, p, counter), unrolled, p->loop->header);
+}
+
+static void unroll(unroller *u, const plan *p)
+{
+    ir_kernel *kernel = u->kernel;
+    ir_block *header = p->loop->header, *top = ir_add_block(kernel);
+    ir_block *entry = ir_split_edge(kernel, p->counter.entry, header);
+    IR_LIST(ir_value *) initial = {0}, carried = {0};
+    IR_EACH_PHI (phi, header) {
+        IR_PUSH(kernel->context, initial, ir_phi_operand(phi, entry));
+        IR_PUSH(kernel->context, carried, ir_phi(kernel, top, phi->type));
+    }
+    ir_builder b = ir_at_end(kernel, top);
+    for (unsigned copy = 1; copy <= p->copies; copy++)
+        add_round(u, p, &b, carried.items, copy == p->copies);
+    choose_loop(p, &b, top, carried.items);
+    b = ir_before(kernel, entry->last);
+    choose_loop(p, &b, top, initial.items);
+
+    for (uint32_t i = 0; i < p->loop->blocks.count; i++) {
+        ir_block *block = p->loop->blocks.items[i];
+        u->map.blocks[block->id] = NULL;
+        IR_EACH_INSTRUCTION (value, block) {
+            u->map.values[value->id] = NULL;
+            u->unrolled[value->id] = p->loop;
+            if (value->type != IR_VOID)
+                ir_slot_set(&u->slots, block, value->id, value);
+        }
+    }
+}
+
+/* After its loop, a value may come from any of the copies. */
+static void mend_outside_uses(unroller *u, ir_value *user)
+{
+    for (uint32_t i = 0; i < user->operand_count; i++) {
+        ir_value *value = ir_resolve(user->operands[i]);
+        ir_block *block = user->op == IR_PHI ? user->incoming[i] : user->block;
+        const ir_loop *loop = value->id < u->map.value_count ? u->unrolled[value->id] : NULL;
+        if (loop && !ir_loop_contains(&u->forest, loop, block))
+            user->operands[i] = ir_slot_get(&u->slots, block, value->id, value->type);
+    }
+}
+
+bool ir_unroll_loops(ir_kernel *kernel)
+{
+    unroller u = {.kernel = kernel, .forest = ir_find_loops(kernel), .slots = {.kernel = kernel}};
+    if (!u.forest.loops.count || u.forest.is_irreducible)
+        return false;
+    const ir_range *ranges = ir_find_ranges(kernel);
+    IR_LIST(plan) plans = {0};
+    unsigned budget = KERNEL_BUDGET;
+    for (uint32_t i = 0; i < u.forest.loops.count; i++) {
+        plan p = {.loop = u.forest.loops.items[i]};
+        if (p.loop->has_inner_loop || !ir_find_counter(&u.forest, ranges, p.loop, &p.counter))
+            continue;
+        p.copies = choose_copies(&p, &budget);
+        if (p.copies > 1 || p.counter.trips == 1)
+            IR_PUSH(kernel->context, plans, p);
+    }
+    if (!plans.count)
+        return false;
+
+    u.map = ir_copy_map_new(kernel->context, kernel);
+    u.unrolled = IR_NEW(kernel->context, const ir_loop *, kernel->value_count);
+    for (uint32_t i = 0; i < plans.count; i++)
+        unroll(&u, &plans.items[i]);
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (value, block)
+            mend_outside_uses(&u, value);
+    ir_slots_finish(&u.slots);
+    return true;
+}
