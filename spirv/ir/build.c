@@ -41,7 +41,7 @@ static void *copy_pointers(ir_context *context, const void *pointers, uint32_t c
     return count ? memcpy(copy, pointers, count * sizeof(void *)) : copy;
 }
 
-ir_value *ir_build_array(ir_builder *b, ir_op op, ir_type type, uint32_t count, ir_value *const operands[])
+ir_value *ir_build_array(ir_builder *b, ir_op op, ir_type type, uint32_t count, ir_value *const *operands)
 {
     ir_context *context = b->kernel->context;
     ir_value *value = IR_NEW(context, ir_value, 1);
