@@ -1,5 +1,7 @@
 /* Finds the OpenCL devices, and decides how each is to be used. */
 #include "lib/opencl/opencl.h"
+#include "spirv/lower/collectives.h"
+#include "spirv/lower/meetings.h"
 #include "spirv/opencl/opencl_c.h"
 
 #include <stdio.h>
@@ -9,11 +11,7 @@
 enum {
     MAX_PLATFORMS = 32,
     MAX_DEVICES = 64,
-    MAX_GROUP_SIZE = 1024,
     RANGE_GROUP_SIZE = 256,
-    /* Local memory that lowering may add: for collectives, and for each work-item where meetings are emulated. */
-    GROUP_SCRATCH = 1024,
-    WORK_ITEM_SCRATCH = 12,
 };
 
 /* The environment's choices; -1 where it makes none. */
@@ -111,14 +109,16 @@ static void describe(opencl_device *d)
         .has_pointers = d->model != MODEL_BUFFERS,
         .concurrent_shared = d->model == MODEL_FINE,
         .compute_units = ask_number(d, CL_DEVICE_MAX_COMPUTE_UNITS),
-        .max_group_size = least(ask_number(d, CL_DEVICE_MAX_WORK_GROUP_SIZE), MAX_GROUP_SIZE),
+        .max_group_size = least(ask_number(d, CL_DEVICE_MAX_WORK_GROUP_SIZE), IR_MAX_GROUP_SIZE),
         .global_bytes = ask_number(d, CL_DEVICE_GLOBAL_MEM_SIZE),
     };
     base->target = d->is_nvidia && d->form == FORM_SOURCE ? opencl_c_nvidia_target : opencl_c_portable_target;
     base->target.is_gpu = base->info.is_gpu;
     base->target.has_addresses = base->info.has_pointers;
 
-    size_t scratch = GROUP_SCRATCH + (base->target.has_sub_groups ? 0 : WORK_ITEM_SCRATCH * base->info.max_group_size);
+    size_t scratch = IR_COLLECTIVE_SCRATCH_BYTES + IR_MEETING_GROUP_BYTES;
+    if (!base->target.has_sub_groups)
+        scratch += IR_MEETING_WORK_ITEM_BYTES * IR_MAX_GROUP_SIZE;
     base->info.local_bytes = d->local_bytes - least(scratch, d->local_bytes);
     base->range_group_size = least(base->info.max_group_size, RANGE_GROUP_SIZE);
 
@@ -127,7 +127,7 @@ static void describe(opencl_device *d)
     for (int i = 0; i < IR_DIMENSIONS; i++) {
         base->max_group[i] = least(sizes[i], base->info.max_group_size);
         /* OpenCL states no limit, but drivers count work-items in 32 bits, and NVIDIA's GPUs rows in 16. */
-        base->max_groups[i] = i == 0 ? UINT32_MAX / MAX_GROUP_SIZE : UINT16_MAX;
+        base->max_groups[i] = i == 0 ? UINT32_MAX / IR_MAX_GROUP_SIZE : UINT16_MAX;
     }
 }
 

@@ -1,3 +1,50 @@
+/* Barriers and sub-group operations for a target that lacks either. Where the whole group reaches each of them
+   together, a sub-group operation is an exchange between two barriers. Otherwise the kernel runs in rounds. */
+#include "spirv/lower/meetings.h"
+#include "spirv/analysis/traits.h"
+#include "spirv/analysis/uniformity.h"
 #include "spirv/lower/passes.h"
+#include "spirv/optimise/optimise.h"
 
-bool ir_lower_meetings(const ir_lowering *lowering) { (void)lowering; return false; }
+static bool is_met_apart(const ir_kernel *kernel, unsigned properties)
+{
+    ir_uniformity uniformity = ir_find_uniformity(kernel);
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (ir_has(instruction, properties) && !uniformity.is_together[block->id])
+                return true;
+    return false;
+}
+
+static ir_value *exchange_together(ir_builder *b, ir_value *meeting, void *exchange)
+{
+    if (!ir_has(meeting, IR_MEETS_SUB_GROUP))
+        return NULL;
+    if (meeting->op == IR_SUB_GROUP_BARRIER)
+        return ir_build(b, IR_BARRIER, IR_VOID);
+    ir_lane_request request = ir_request_of(b, meeting);
+    ir_publish(b, exchange, request);
+    ir_build(b, IR_BARRIER, IR_VOID);
+    ir_value *answer = ir_answer(b, exchange, request);
+    ir_build(b, IR_BARRIER, IR_VOID);
+    return answer;
+}
+
+bool ir_lower_meetings(const ir_lowering *lowering)
+{
+    ir_kernel *kernel = lowering->kernel;
+    unsigned used = ir_find_traits(kernel).properties;
+    unsigned emulated = used & (lowering->target->has_sub_groups ? 0 : IR_MEETS_SUB_GROUP);
+    unsigned restricted = used & (lowering->target->has_free_barriers ? 0 : IR_MEETS_GROUP);
+
+    if ((emulated | restricted) && is_met_apart(kernel, emulated | restricted)) {
+        ir_meet_in_rounds(kernel, emulated | IR_MEETS_GROUP);
+    } else if (emulated) {
+        ir_exchange exchange = ir_add_exchange(kernel, false);
+        ir_rewrite(kernel, exchange_together, &exchange);
+    } else {
+        return false;
+    }
+    ir_simplify(kernel);
+    return true;
+}

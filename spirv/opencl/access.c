@@ -1,6 +1,8 @@
 /* Loads, stores and atomics as OpenCL C expressions. */
 #include "spirv/opencl/writer.h"
 
+#include <inttypes.h>
+
 /* The largest alignment that a struct parameter is declared with. */
 enum { PARAM_ALIGN = 8 };
 
@@ -47,6 +49,30 @@ static const char *store(opencl_writer *w, const ir_value *access)
     const ir_value *value = access->operands[1];
     return ir_format(w->context, "%s = %s%s", accessed_place(w, access, value->type),
                      ir_is_pointer(value->type) ? "(ulong)" : "", opencl_value(w, value));
+}
+
+void opencl_write_wide_access(opencl_writer *w, const ir_value *member)
+{
+    const ir_wide_access *wide = w->wide[member->id];
+    if (member != wide->leader)
+        return;
+    const ir_value *pointer = member->operands[0];
+    ir_type type = member->op == IR_LOAD ? member->type : member->operands[1]->type;
+    const char *vector = ir_format(w->context, "%s%u", opencl_type(type), wide->count);
+    const char *address = ir_format(w->context, "(%s + %" PRId64 ")", opencl_value(w, pointer), wide->offset);
+    const char *whole =
+        place(w, member, opencl_space(pointer->type), vector, wide->count * ir_type_bytes(type), address);
+    if (member->op == IR_LOAD) {
+        ir_append(&w->code, "    %s v%u_wide = %s;\n", vector, member->id, whole);
+        for (uint32_t i = 0; i < wide->count; i++)
+            ir_append(&w->code, "    %s %s = v%u_wide.s%u;\n", opencl_type(type), opencl_value(w, wide->members[i]),
+                      member->id, i);
+        return;
+    }
+    ir_append(&w->code, "    %s = (%s)(", whole, vector);
+    for (uint32_t i = 0; i < wide->count; i++)
+        ir_append(&w->code, "%s%s", i ? ", " : "", opencl_value(w, wide->members[i]->operands[1]));
+    ir_append(&w->code, ");\n");
 }
 
 static const char *float_atomic_add(opencl_writer *w, const ir_value *atomic)

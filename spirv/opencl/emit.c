@@ -168,6 +168,10 @@ static void write_block(opencl_writer *w, const ir_block *block)
     if (block->predecessors.count)
         ir_append(&w->code, "block%u:;\n", block->id);
     for (const ir_value *instruction = block->first; instruction != block->last; instruction = instruction->next) {
+        if (w->wide[instruction->id]) {
+            opencl_write_wide_access(w, instruction);
+            continue;
+        }
         const char *text = expression(w, instruction);
         if (instruction->type == IR_VOID)
             ir_append(&w->code, "    %s;\n", text);
@@ -188,6 +192,7 @@ static void write_kernel(opencl_writer *w, const ir_kernel *kernel)
 
     opencl_scope scope = {0};
     w->kernel = kernel;
+    w->wide = ir_find_wide_accesses(kernel);
     ir_append(&w->code, "\n");
     write_signature(w, &traits, &scope);
     ir_append(&w->code, "{\n");

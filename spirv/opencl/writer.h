@@ -5,6 +5,7 @@
 #ifndef IR_OPENCL_WRITER_H
 #define IR_OPENCL_WRITER_H
 
+#include "spirv/analysis/wide.h"
 #include "spirv/opencl/names.h"
 #include "spirv/opencl/opencl_c.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     /* The kernel being written. */
     const ir_kernel *kernel;
     const char **param_names, **variable_names;
+    const ir_wide_access *const *wide; /* by value id */
 } opencl_writer;
 
 /* ---- values.c ---- */
@@ -36,5 +38,8 @@ void opencl_define(opencl_writer *w, const char *text);
 const char *opencl_arithmetic(opencl_writer *w, const ir_value *instruction);
 const char *opencl_access(opencl_writer *w, const ir_value *instruction);
 const char *opencl_synchronisation(opencl_writer *w, const ir_value *instruction);
+
+/* Writes a member's share of its wide access, which for most members is nothing. */
+void opencl_write_wide_access(opencl_writer *w, const ir_value *member);
 
 #endif
