@@ -1,0 +1,1 @@
+check_runtime_tests_SOURCES += check/runtime/opencl.c
