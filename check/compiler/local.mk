@@ -1,4 +1,5 @@
 check_compiler_tests_SOURCES += \
 	%D%/fixture.c \
 	%D%/fixture.h \
-	%D%/ir.c
+	%D%/ir.c \
+	%D%/optimise.c
