@@ -1,2 +1,35 @@
+# `make bench` builds and runs the benchmarks, with BENCH_OPTIONS for bench/compare. Plain `make` leaves them alone.
+BENCH_FOLDER = bench/programs
+
+bench-programs: $(STAGE)
+	$(MKDIR_P) $(BENCH_FOLDER)
+	$(MAKE) -C $(BENCH_FOLDER) -f '$(abs_srcdir)/%D%/sides.mk' top_srcdir='$(abs_srcdir)' CC='$(CC)' \
+	    SCYTHE_CC='$(SCYTHE_CC)' STAGE='$(abs_builddir)/$(STAGE)'
+
+bench: bench-programs
+	$(BENCH_FOLDER)/compare $(BENCH_OPTIONS)
+
+mostlyclean-local:
+	rm -rf $(BENCH_FOLDER)
+
+.PHONY: bench bench-programs
+
+EXTRA_DIST += \
+	%D%/compare \
+	%D%/cuda.cu \
+	%D%/driver.c \
+	%D%/formulas.h \
+	%D%/opencl \
+	%D%/opencl.c \
+	%D%/openmp.c \
+	%D%/scythe.c \
+	%D%/shapes.h \
+	%D%/side.h \
+	%D%/sides.mk \
+	%D%/workloads.c \
+	%D%/workloads.h
+
 check_compiler_tests_SOURCES += check/compiler/spirv.c
 check_runtime_tests_SOURCES += check/runtime/report.c
+TESTS += check/programs/printf.c
+EXTRA_DIST += check/programs/printf.c

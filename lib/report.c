@@ -123,11 +123,11 @@ static conversion parse_conversion(printer *p, const char **at)
 }
 
 /* The C library does the formatting, from a specification that is rebuilt to fit the value. */
-#define PUT(p, c, length, value)                                                                           \
-    do {                                                                                                   \
-        char specification[24];                                                                            \
+#define PUT(p, c, length, value)                                                                             \
+    do {                                                                                                     \
+        char specification[24];                                                                              \
         (void)snprintf(specification, sizeof specification, "%%%s*.*%s%c", (c)->flags, length, (c)->letter); \
-        (void)fprintf((p)->text, specification, (int)(c)->width, (int)(c)->precision, value);              \
+        (void)fprintf((p)->text, specification, (int)(c)->width, (int)(c)->precision, value);                \
     } while (0)
 
 static const char wrong_type[] = "does not fit the type of its argument";
@@ -299,7 +299,8 @@ void report_print(const ir_kernel *kernel, const record_header *header, const vo
 {
     complaints told = {.kernel = kernel, .err = err};
     const unsigned char *record = records;
-    for (size_t left = header->used < header->capacity ? header->used : header->capacity; left >= sizeof(record_call);) {
+    for (size_t left = header->used < header->capacity ? header->used : header->capacity;
+         left >= sizeof(record_call);) {
         printer p = {.module = kernel->module, .record = record};
         memcpy(&p.call, record, sizeof p.call);
         uint64_t size = record_size(p.call.argument_count);
@@ -311,9 +312,10 @@ void report_print(const ir_kernel *kernel, const record_header *header, const vo
         left -= size;
     }
     if (header->dropped)
-        (void)fprintf(err, "scythe: printf in kernel '%s': %s%u call%s dropped, as a launch holds only %u bytes of them\n",
-                      kernel->name, bound_on(header->dropped), header->dropped, header->dropped == 1 ? " was" : "s were",
-                      header->capacity);
+        (void)fprintf(err,
+                      "scythe: printf in kernel '%s': %s%u call%s dropped, as a launch holds only %u bytes of them\n",
+                      kernel->name, bound_on(header->dropped), header->dropped,
+                      header->dropped == 1 ? " was" : "s were", header->capacity);
 }
 
 void report_failure(const ir_kernel *kernel, const record_header *header, fault *why)
@@ -323,7 +325,8 @@ void report_failure(const ir_kernel *kernel, const record_header *header, fault 
     if (header->failures > 1)
         (void)snprintf(others, sizeof others, " and %s%u more", bound_on(header->failures), header->failures - 1);
     const uint64_t *id = header->work_item;
-    fault_set(why, SY_KERNEL_FAULT, "%s:%u: kernel '%s' failed in work-item (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")%s: %s",
+    fault_set(why, SY_KERNEL_FAULT,
+              "%s:%u: kernel '%s' failed in work-item (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")%s: %s",
               file ? file : NOT_CONSTANT, header->line, kernel->name, id[0], id[1], id[2], others,
               message ? message : NOT_CONSTANT);
 }

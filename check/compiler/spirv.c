@@ -402,8 +402,8 @@ START_TEST(stored_names_keep_their_meaning)
     }
     ck_assert_str_eq(combiners.chars, " add and or xor umin umax smin smax fadd fmin fmax");
 
-    const ir_module *module = read_back(assemble(IMPORT("scythe.sub_group_reduce.smax.i32.i32"), FUNCTION,
-                                                 "%x = OpFunctionCall %int %f %one %one"));
+    const ir_module *module = read_back(
+        assemble(IMPORT("scythe.sub_group_reduce.smax.i32.i32"), FUNCTION, "%x = OpFunctionCall %int %f %one %one"));
     ck_assert_ptr_nonnull(strstr(module_text(module), "i32 sub_group_reduce.smax 1, 1"));
 }
 

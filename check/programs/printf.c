@@ -114,7 +114,8 @@ static unsigned long test_chatter(sy_queue *q, unsigned items)
     const char *lead = "kernel 'chatter': ", *count = strstr(complaint, lead);
     unsigned long dropped = count ? strtoul(count + strlen(lead), NULL, 10) : 0;
     unsigned lines = count_whole_lines(text, items);
-    EXPECT(lines > 0 && lines + dropped == items, "%u printed and %lu dropped of %u: %s", lines, dropped, items, complaint);
+    EXPECT(lines > 0 && lines + dropped == items, "%u printed and %lu dropped of %u: %s", lines, dropped, items,
+           complaint);
     free(complaint);
     free(text);
     return dropped;

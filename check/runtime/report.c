@@ -76,7 +76,8 @@ START_TEST(conversions_are_those_of_c)
     RECORD("%d %+i %05u %#o %#x %X|", INT(-5), INT(5), INT(42), INT(8), INT(255), INT(-1));
     RECORD("%hhd %hu %ld %llu %zx %td %jd|", INT(255), INT(-1), LONG(-2), LONG(-1), LONG(1L << 40), LONG(-3), LONG(4));
     RECORD("%.2f % e %G %a %lf|", FLOAT(1.5), DOUBLE(1e100), DOUBLE(1e-10), FLOAT(0.5), DOUBLE(-0.0));
-    RECORD("[%*d][%*d][%.*f][%.*f][%.d]|", INT(3), INT(1), INT(-3), INT(2), INT(1), DOUBLE(2), INT(-1), DOUBLE(2), INT(0));
+    RECORD("[%*d][%*d][%.*f][%.*f][%.d]|", INT(3), INT(1), INT(-3), INT(2), INT(1), DOUBLE(2), INT(-1), DOUBLE(2),
+           INT(0));
     RECORD("%c%lc %-5s|%.2s %p 100%%", INT('a'), INT('b'), POINTER(string("one")), POINTER(string("three") + 1),
            POINTER(0x1234));
     RECORD(" %ls", POINTER(DATA + constant(L"wide", sizeof L"wide")->offset));
@@ -96,7 +97,7 @@ START_TEST(only_constant_strings_are_followed)
     ir_variable *variable = constant("old", 4);
     variable->is_constant = false;
     RECORD("%s %.3s '%s' %s ", POINTER(unterminated), POINTER(unterminated), POINTER(empty + 8), POINTER(0));
-    RECORD("%s %s %ls ", POINTER(DATA + variable->offset), POINTER((uintptr_t) "host"), POINTER(DATA - 1));
+    RECORD("%s %s %ls ", POINTER(DATA + variable->offset), POINTER((uintptr_t)"host"), POINTER(DATA - 1));
     record_at(DATA + module->data_size, (argument[]){{RECORD_NONE, 0}});
     print();
     ck_assert_str_eq(out, "(not a constant string) abc '' (null) (not a constant string) (not a constant string) "
@@ -167,7 +168,8 @@ START_TEST(a_failure_names_its_place_and_work_item)
     fault why;
     report_failure(kernel, &header, &why);
     ck_assert_int_eq(why.status, SY_KERNEL_FAULT);
-    ck_assert_str_eq(why.message, "a.c:12: kernel 'k' failed in work-item (8589934592, 5, 6) and 2 more: n % 2 == 0 %s");
+    ck_assert_str_eq(why.message,
+                     "a.c:12: kernel 'k' failed in work-item (8589934592, 5, 6) and 2 more: n % 2 == 0 %s");
 
     header.failures = 1;
     header.message = UINT64_MAX;

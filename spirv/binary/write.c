@@ -74,7 +74,8 @@ static void write_variables(spirv_function *f, bool needs_half_scratch)
 
     for (uint32_t i = 0; i < kernel->variables.count; i++) {
         SpvOp opcode = types[i] == spirv_type(w, IR_I8) ? SpvOpCopyObject : SpvOpBitcast;
-        f->variable_addresses[i] = write_address(w, opcode, kernel->variables.items[i]->space, f->variable_addresses[i]);
+        f->variable_addresses[i] =
+            write_address(w, opcode, kernel->variables.items[i]->space, f->variable_addresses[i]);
     }
     for (uint32_t i = 0; i < kernel->params.count; i++)
         if (kernel->params.items[i].type == IR_VOID)
@@ -92,7 +93,8 @@ static void write_entry_point(spirv_function *f, uint32_t id)
     spirv_emit(w, SECTION_MODES, SpvOpExecutionMode, WORDS(id, SpvExecutionModeContractionOff));
     const uint32_t *size = f->kernel->group_size;
     if (size[0])
-        spirv_emit(w, SECTION_MODES, SpvOpExecutionMode, WORDS(id, SpvExecutionModeLocalSize, size[0], size[1], size[2]));
+        spirv_emit(w, SECTION_MODES, SpvOpExecutionMode,
+                   WORDS(id, SpvExecutionModeLocalSize, size[0], size[1], size[2]));
 }
 
 static void write_kernel(spirv_writer *w, const ir_kernel *kernel)

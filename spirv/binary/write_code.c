@@ -12,8 +12,8 @@ enum {
 
 static _Noreturn void refuse(spirv_function *f, const ir_value *value)
 {
-    ir_fail_at(f->writer->context, IR_UNSUPPORTED, value->location, "kernel '%s': a driver's SPIR-V cannot have this %s",
-               f->kernel->name, ir_ops[value->op].text);
+    ir_fail_at(f->writer->context, IR_UNSUPPORTED, value->location,
+               "kernel '%s': a driver's SPIR-V cannot have this %s", f->kernel->name, ir_ops[value->op].text);
 }
 
 static uint32_t first_id_of(spirv_function *f, const ir_value *value)
@@ -256,8 +256,8 @@ static void write_pointer_addition(spirv_function *f, const ir_value *value)
     }
     uint32_t element = spirv_storage_type(w, scale, 8);
     uint32_t base = cast_address(f, operand(f, value, 0), value->type, element);
-    uint32_t sum = step(f, spirv_pointer_type(w, value->type, element), SpvOpPtrAccessChain,
-                        WORDS(base, operand(f, offset, 0)));
+    uint32_t sum =
+        step(f, spirv_pointer_type(w, value->type, element), SpvOpPtrAccessChain, WORDS(base, operand(f, offset, 0)));
     define(f, value, SpvOpBitcast, WORDS(sum));
 }
 

@@ -82,7 +82,8 @@ static piece join(spirv_writer *w, const piece *pieces, uint32_t count)
         is_array &= types[i] == types[0];
         has_address |= pieces[i].has_address;
     }
-    uint32_t type = is_array ? spirv_array_type(w, types[0], count) : spirv_declare(w, SpvOpTypeStruct, 0, types, count);
+    uint32_t type =
+        is_array ? spirv_array_type(w, types[0], count) : spirv_declare(w, SpvOpTypeStruct, 0, types, count);
     SpvOp opcode = has_address ? SpvOpSpecConstantComposite : SpvOpConstantComposite;
     return (piece){spirv_declare(w, opcode, type, ids, count), type, has_address};
 }

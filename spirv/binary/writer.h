@@ -42,9 +42,9 @@ typedef struct {
     spirv_writer *writer;
     const ir_kernel *kernel;
     uint32_t *values, *blocks, *variable_addresses;
-    uint32_t *params;       /* for a struct, its address */
-    uint32_t local_memory;  /* for a driver: the last parameter */
-    uint32_t half_scratch;  /* for a driver: a private i16, through which halves are converted */
+    uint32_t *params;      /* for a struct, its address */
+    uint32_t local_memory; /* for a driver: the last parameter */
+    uint32_t half_scratch; /* for a driver: a private i16, through which halves are converted */
     uint32_t built_ins[IR_OP_COUNT];
     ir_location location; /* of the OpLine in force */
 } spirv_function;

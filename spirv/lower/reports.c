@@ -48,7 +48,8 @@ static record_kind kind_of(ir_builder *b, const ir_value *argument)
         [IR_I32] = RECORD_I32, [IR_I64] = RECORD_I64, [IR_F32] = RECORD_F32, [IR_F64] = RECORD_F64};
     record_kind kind = ir_is_pointer(argument->type) ? RECORD_POINTER : kinds[argument->type];
     if (kind == RECORD_NONE)
-        ir_fail_at(b->kernel->context, IR_INVALID, b->location, "printf cannot take an %s", ir_type_name(argument->type));
+        ir_fail_at(b->kernel->context, IR_INVALID, b->location, "printf cannot take an %s",
+                   ir_type_name(argument->type));
     return kind;
 }
 
@@ -80,8 +81,8 @@ static void lower_printf(ir_builder *b, const ir_value *call)
 {
     uint32_t count = call->operand_count - 1;
     if (count > RECORD_MAX_ARGUMENTS)
-        ir_fail_at(b->kernel->context, IR_UNSUPPORTED, b->location, "printf takes at most %d arguments after its format",
-                   RECORD_MAX_ARGUMENTS);
+        ir_fail_at(b->kernel->context, IR_UNSUPPORTED, b->location,
+                   "printf takes at most %d arguments after its format", RECORD_MAX_ARGUMENTS);
     ir_value *capacity = ir_load(b, IR_I32, HEADER(b, capacity));
     ir_value *start = add_within(b, HEADER(b, used), record_size(count), capacity);
     ir_value *offset = ir_resize(b, start, IR_I64, false);

@@ -1,0 +1,3 @@
+kernel void run(global int *out, int n)
+{
+}

@@ -1,0 +1,37 @@
+# Builds every side that has a compiler here, into the current folder, which can then be copied to another machine.
+# `make bench-programs` calls it.
+
+BENCH_CUDA_ARCH ?= $(shell nvidia-smi -L >/dev/null 2>&1 && echo native || echo sm_90)
+BENCH_CPU_ARCH ?= native
+
+bench = $(top_srcdir)/bench
+headers = $(wildcard $(bench)/*.h)
+driver = driver.o workloads.o
+c_options = -I$(top_srcdir) -D_GNU_SOURCE -Wall -Wextra
+
+peers = openmp
+peers += $(if $(filter /%,$(shell $(CC) -print-file-name=libOpenCL.so)),opencl)
+peers += $(if $(shell command -v nvcc),cuda)
+
+all: scythe $(peers)
+	rm -rf bench && mkdir bench
+	cp -R $(bench)/opencl $(bench)/formulas.h $(bench)/shapes.h bench
+	cp -f $(bench)/compare .
+
+%.o: $(bench)/%.c $(headers)
+	$(CC) -O2 $(c_options) -c $< -o $@
+
+scythe: $(bench)/scythe.c $(driver) $(headers) $(STAGE)
+	$(SCYTHE_CC) -O3 $(c_options) -static-libscythe -s $< $(driver) -o $@
+
+opencl: opencl.o $(driver)
+	$(CC) -s $^ -o $@ -lOpenCL -lm
+
+# No side's kernels set errno.
+openmp: $(bench)/openmp.c $(driver) $(headers)
+	$(CC) -O3 -march=$(BENCH_CPU_ARCH) -fopenmp -fno-math-errno $(c_options) -s $< $(driver) -o $@ -lm
+
+cuda: $(bench)/cuda.cu $(driver) $(headers)
+	nvcc -O3 -arch=$(BENCH_CUDA_ARCH) -I$(top_srcdir) -Xlinker -s $< $(driver) -o $@
+
+.PHONY: all
