@@ -23,6 +23,14 @@ static void read_header(spirv_reader *r)
     r->next = r->end = words + SPIRV_HEADER_WORDS;
 }
 
+static void read_memory_model(spirv_reader *r)
+{
+    uint32_t addressing = spirv_take_word(r), memory = spirv_take_word(r);
+    if (addressing != SpvAddressingModelPhysical64 || memory != SpvMemoryModelOpenCL)
+        spirv_unsupported(r, "a memory model that is not OpenCL's with 64-bit addresses");
+    r->has_memory_model = true;
+}
+
 /* ---- notes ---- */
 
 static spirv_notes *take_notes(spirv_reader *r)
@@ -48,9 +56,11 @@ static void read_execution_mode(spirv_reader *r)
     spirv_notes *notes = take_notes(r);
     uint32_t mode = spirv_take_word(r);
     if (mode == SpvExecutionModeLocalSize) {
-        for (int i = 0; i < IR_DIMENSIONS; i++)
-            if ((notes->group_size[i] = spirv_take_word(r)) == 0)
+        for (int i = 0; i < IR_DIMENSIONS; i++) {
+            notes->group_size[i] = spirv_take_word(r);
+            if (notes->group_size[i] == 0)
                 spirv_malformed(r, "a group size of 0");
+        }
     } else if (mode != SpvExecutionModeContractionOff) {
         spirv_unsupported(r, "execution mode %u", mode);
     }
@@ -266,9 +276,7 @@ static void read_module_instruction(spirv_reader *r)
         read_text(r, ENTITY_LIBRARY);
         break;
     case SpvOpMemoryModel:
-        if (spirv_take_word(r) != SpvAddressingModelPhysical64 || spirv_take_word(r) != SpvMemoryModelOpenCL)
-            spirv_unsupported(r, "a memory model that is not OpenCL's with 64-bit addresses");
-        r->has_memory_model = true;
+        read_memory_model(r);
         break;
     case SpvOpEntryPoint:
         read_entry_point(r);
