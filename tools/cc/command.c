@@ -23,8 +23,7 @@ static const struct {
     const char *options;
 } roles[] = {
     /* The default colouring is dropped, because clang cannot see the terminal that scythe-cc does. */
-    {ROLE_OURS, "--emit=* -static-libscythe -fdiagnostics-color=auto"},
-    {ROLE_LANGUAGE, "-x*"},
+    {ROLE_OURS, "-x* --emit=* -static-libscythe -fdiagnostics-color=auto"},
     {ROLE_OUTPUT, "-o*"},
     {ROLE_DEPENDENCY, "-M[DPV] -MMD -M[FJQT]* -Wp,-M* -H -dependency-* -serialize-diagnostics --serialize-diagnostics"},
     {ROLE_MEANING, "-std=* --std=* -ansi -fasm -fgnu-keywords -fms-extensions -fdigraphs -fdollars-in-identifiers "
@@ -163,7 +162,7 @@ command_line command_parse(ir_context *context, int count, char *const words[])
                     ir_fail(context, IR_INVALID, "argument to '%s' is missing", word);
                 option.value = all.items[i];
             }
-            if (option.role == ROLE_LANGUAGE)
+            if (matches("-x*", word))
                 language = option.value ? option.value : word + strlen("-x");
             lower_goal(&command, word);
             IR_PUSH(context, command.arguments, option);
@@ -194,14 +193,16 @@ const char *command_value(const command_line *command, const char *prefix)
 
 void command_select(const command_line *command, unsigned wanted_roles, word_list *out)
 {
+    const char *language = "none";
     for (uint32_t i = 0; i < command->arguments.count; i++) {
         const argument *next = &command->arguments.items[i];
         if (!(next->role & wanted_roles))
             continue;
-        if (next->replacement)
-            WORDS_ADD(command->context, out, "-x", "cpp-output", next->replacement, "-x", next->language);
-        else
-            WORDS_ADD(command->context, out, next->word, next->value);
+        if (next->role == ROLE_INPUT && strcmp(next->language, language) != 0) {
+            language = next->language;
+            WORDS_ADD(command->context, out, "-x", language);
+        }
+        WORDS_ADD(command->context, out, next->word, next->value);
     }
 }
 

@@ -8,14 +8,13 @@ typedef IR_LIST(const char *) word_list;
 
 /* Bits, so that a run can ask for several. */
 typedef enum {
-    ROLE_INPUT = 1 << 0,
-    ROLE_LANGUAGE = 1 << 1,   /* -x */
-    ROLE_MEANING = 1 << 2,    /* changes what C means or how it is laid out, so kernels need it too */
-    ROLE_COMPILE = 1 << 3,    /* any other that clang may need to read a source */
-    ROLE_DEPENDENCY = 1 << 4, /* records what a source reads */
-    ROLE_OUTPUT = 1 << 5,     /* -o */
-    ROLE_FINAL = 1 << 6,      /* only for the run that makes the output: stages, linking, reports */
-    ROLE_OURS = 1 << 7,       /* not for clang */
+    ROLE_INPUT = 1 << 0,      /* with its -x */
+    ROLE_MEANING = 1 << 1,    /* changes what C means or how it is laid out, so kernels need it too */
+    ROLE_COMPILE = 1 << 2,    /* any other that clang may need to read a source */
+    ROLE_DEPENDENCY = 1 << 3, /* records what a source reads */
+    ROLE_OUTPUT = 1 << 4,     /* -o */
+    ROLE_FINAL = 1 << 5,      /* only for the run that makes the output: stages, linking, reports */
+    ROLE_OURS = 1 << 6,       /* not passed on as it stands */
     ROLES_OF_CLANG = ROLE_OURS - 1,
 } argument_role;
 
@@ -29,7 +28,6 @@ typedef struct {
     /* Inputs only. */
     input_kind kind;
     const char *language;    /* of the -x in force */
-    const char *replacement; /* preprocessed C for clang to compile in its place */
 } argument;
 
 /* How far the command goes; the earliest that it asks for wins. */

@@ -190,7 +190,7 @@ static const char *emitted_file(driver *self, const argument *source, const spli
     return output ? output : ir_format(&self->context, "%s%s", file_stem(&self->context, source->word), stage->suffix);
 }
 
-/* Writes the stage, or else gives the source its replacement if it has kernels. */
+/* Writes the stage, or else replaces the source in the command if it has kernels. */
 static int translate(driver *self, argument *source, const split_stage *stage)
 {
     /* The replacement has the source's stem, from which clang names what it writes. */
@@ -208,8 +208,10 @@ static int translate(driver *self, argument *source, const split_stage *stage)
         return status;
     if (stage)
         return split(self, source, preprocessed, stage->name, emitted_file(self, source, stage));
-    source->replacement = preprocessed;
-    return split(self, source, preprocessed, HOST_STAGE, preprocessed);
+    status = split(self, source, preprocessed, HOST_STAGE, preprocessed);
+    source->word = preprocessed;
+    source->language = "cpp-output";
+    return status;
 }
 
 static int translate_all(driver *self, const split_stage *stage)

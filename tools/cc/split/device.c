@@ -92,6 +92,25 @@ static void declare_locals(extraction *self, CXCursor statement)
         edit_insert(&self->result.edits, cursor_span(statement).end, declarations.chars);
 }
 
+/* The parameter `float x[n]` is a pointer, but clang's target takes it only as `float x[]`. */
+static void drop_length(extraction *self, CXCursor parameter)
+{
+    const source_file *source = self->source;
+    if (clang_getCursorType(parameter).kind != CXType_VariableArray)
+        return;
+    uint32_t token = source_token_from(source, cursor_offset(parameter));
+    while (!source_token_is(source, token, "["))
+        token++;
+    uint32_t start = source->tokens.items[token].span.end;
+    bool is_restrict = false;
+    for (int depth = 1; depth > 0;) {
+        token++;
+        depth += source_token_is(source, token, "[") - source_token_is(source, token, "]");
+        is_restrict |= source_token_is(source, token, "restrict __restrict __restrict__");
+    }
+    replace(self, (text_span){start, source->tokens.items[token].span.start}, is_restrict ? "__restrict" : "");
+}
+
 static void note_name(extraction *self, CXCursor cursor)
 {
     CXCursor named = clang_getCursorReferenced(cursor);
@@ -120,6 +139,8 @@ static enum CXChildVisitResult rewrite_cursor(CXCursor cursor, CXCursor parent, 
 
     if (clang_isDeclaration(cursor.kind))
         IR_PUSH(self->context, self->result.declarations, cursor);
+    if (cursor.kind == CXCursor_ParmDecl)
+        drop_length(self, cursor);
     if (cursor.kind == CXCursor_CallExpr)
         rename_alias(self, cursor);
     else if (cursor.kind == CXCursor_DeclStmt)

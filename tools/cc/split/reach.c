@@ -81,9 +81,11 @@ static bool check_type(const walker *walk, CXCursor place)
     return true;
 }
 
-static bool has_variable_size(CXType type)
+/* A pointer to such an array counts too, since clang's target has no such types. */
+static bool has_variable_length(CXType type)
 {
-    for (type = clang_getCanonicalType(type); type.kind != CXType_Invalid; type = clang_getArrayElementType(type))
+    for (type = clang_getCanonicalType(type); type.kind != CXType_Invalid;
+         type = type.kind == CXType_Pointer ? clang_getPointeeType(type) : clang_getArrayElementType(type))
         if (type.kind == CXType_VariableArray)
             return true;
     return false;
@@ -94,13 +96,16 @@ static bool has_variable_size(CXType type)
 static void check_declaration(const walker *walk, CXCursor variable)
 {
     const char *name = cursor_name(walk->context, variable);
-    CXType type = clang_getCursorType(variable);
+    CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+    if (variable.kind == CXCursor_ParmDecl && type.kind == CXType_VariableArray)
+        type = clang_getArrayElementType(type); /* it is a plain pointer */
+
     if (is_local_variable(walk->source, variable)) {
         if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable)))
             REFUSE(walk, variable, "the SY_LOCAL variable '%s' cannot have an initialiser", name);
     } else if (clang_Cursor_getStorageClass(variable) == CX_SC_Static && !type_is_const(type)) {
         REFUSE(walk, variable, "a kernel cannot use the static variable '%s', which is not const", name);
-    } else if (has_variable_size(type)) {
+    } else if (has_variable_length(type)) {
         REFUSE(walk, variable, "a kernel cannot use the variable-length array '%s'", name);
     }
 }
@@ -266,6 +271,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
         use_name(walk, cursor);
         break;
     case CXCursor_VarDecl:
+    case CXCursor_ParmDecl:
         check_declaration(walk, cursor);
         break;
     case CXCursor_UnexposedAttr:
