@@ -7,3 +7,12 @@ spirv_libspirv_la_SOURCES += \
 	spirv/analysis/sweep.h \
 	spirv/analysis/uniformity.c \
 	spirv/analysis/uniformity.h
+
+spirv_libspirv_la_SOURCES += \
+	%D%/access.c \
+	%D%/bytecode.h \
+	%D%/emit.c \
+	%D%/emitter.c \
+	%D%/emitter.h \
+	%D%/flow.c \
+	%D%/registers.c
