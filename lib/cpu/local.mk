@@ -1,2 +1,41 @@
 lib_libruntime_la_SOURCES += \
-	%D%/backend.c
+	%D%/atomics.c \
+	%D%/backend.c \
+	%D%/capacity.h \
+	%D%/interpreter.c \
+	%D%/interpreter.h \
+	%D%/machine.c \
+	%D%/machine.h \
+	%D%/meetings.c \
+	%D%/pool.c \
+	%D%/pool.h \
+	%D%/stream.c \
+	%D%/stream.h \
+	%D%/wave.c \
+	%D%/wave.h
+
+# The handlers are compiled once for each instruction set. machine.c asks CPUID for the same features.
+HANDLER_FILES = \
+	%D%/handlers/access.c \
+	%D%/handlers/arithmetic.c \
+	%D%/handlers/handlers.h \
+	%D%/handlers/masks.c \
+	%D%/handlers/maths.c
+HANDLER_OPTIONS = $(AM_CFLAGS) -fopenmp-simd -fpeel-loops -fno-math-errno -fno-trapping-math -fno-strict-aliasing
+AVX2_OPTIONS = -mavx2 -mfma -mf16c -mbmi -mbmi2 -mtune=haswell
+LINT_FLAGS += -DISA=generic
+
+noinst_LTLIBRARIES += %D%/libgeneric.la
+lib_libruntime_la_LIBADD += %D%/libgeneric.la
+%C%_libgeneric_la_SOURCES = $(HANDLER_FILES)
+%C%_libgeneric_la_CFLAGS = $(HANDLER_OPTIONS) -DISA=generic
+
+if X86_64
+noinst_LTLIBRARIES += %D%/libavx2.la %D%/libavx512.la
+lib_libruntime_la_LIBADD += %D%/libavx2.la %D%/libavx512.la
+%C%_libavx2_la_SOURCES = $(HANDLER_FILES)
+%C%_libavx2_la_CFLAGS = $(HANDLER_OPTIONS) -DISA=avx2 $(AVX2_OPTIONS)
+%C%_libavx512_la_SOURCES = $(HANDLER_FILES)
+%C%_libavx512_la_CFLAGS = $(HANDLER_OPTIONS) -DISA=avx512 $(AVX2_OPTIONS) \
+	-mavx512f -mavx512vl -mavx512dq -mavx512bw -mprefer-vector-width=512
+endif

@@ -161,7 +161,8 @@ void bc_emit_access(bc_emitter *e, const ir_value *value)
         index = (term){is_scalar ? e->zero.scalar : e->zero.vector, BC_INDEX_WIDE, 0};
 
     ir_type type = value->type == IR_VOID ? value->operands[1]->type : value->type;
-    bc_instruction *instruction = bc_add(e, opcode_of(e, value, type, is_scalar, index.index), bc_define(e, value), value);
+    bc_instruction *instruction =
+        bc_add(e, opcode_of(e, value, type, is_scalar, index.index), bc_define(e, value), value);
     set_address(e, instruction, sum.base, index);
     instruction->access.displacement = sum.displacement;
     if (index.scale && ir_type_bytes(type) % index.scale == 0)

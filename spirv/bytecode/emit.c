@@ -69,6 +69,10 @@ static bc_opcode opcode_of(const ir_value *value, bc_kind kind)
         return (bc_opcode){kind, value->op, value->operands[0]->type, 0};
         IR_CONVERSION_OPS(CASE)
         return (bc_opcode){kind, value->op, value->type, value->operands[0]->type};
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        return (bc_opcode){kind, value->op, kind == BC_SCALAR && value->type == IR_I1 ? IR_I32 : value->type, 0};
     case IR_PTR_ADD:
         return (bc_opcode){kind, IR_ADD, IR_I64, 0};
     case IR_SELECT:

@@ -132,6 +132,11 @@ static int compare_starts(const void *x, const void *y)
 }
 
 /* A result may take the place of an operand that dies with it. */
+static bool overlaps(const interval *earlier, const interval *later)
+{
+    return earlier->last > later->first || earlier->first == later->first;
+}
+
 static uint32_t assign_slots(allocator *a, bc_class class)
 {
     IR_LIST(interval *) sorted = {0};
@@ -144,7 +149,7 @@ static uint32_t assign_slots(allocator *a, bc_class class)
     IR_LIST(const interval *) holders = {0};
     for (uint32_t i = 0; i < sorted.count; i++) {
         interval *life = sorted.items[i];
-        while (life->slot < holders.count && holders.items[life->slot]->last > life->first)
+        while (life->slot < holders.count && overlaps(holders.items[life->slot], life))
             life->slot++;
         if (life->slot == holders.count)
             IR_PUSH(a->e->context, holders, life);
@@ -169,8 +174,8 @@ static void place_registers(allocator *a)
 {
     bc_program *program = &a->e->program;
     const uint32_t sizes[BC_CLASS_COUNT] = {
-        [BC_WIDE_LANES] = program->lanes * 8,   [BC_NARROW_LANES] = program->lanes * 4,
-        [BC_WIDE_SPLAT] = BC_CHUNK_LANES * 8,   [BC_NARROW_SPLAT] = BC_CHUNK_LANES * 4,
+        [BC_WIDE_LANES] = program->lanes * 8, [BC_NARROW_LANES] = program->lanes * 4,
+        [BC_WIDE_SPLAT] = BC_CHUNK_LANES * 8, [BC_NARROW_SPLAT] = BC_CHUNK_LANES * 4,
         [BC_PACKED_BITS] = BC_MAX_CHUNKS * 4, [BC_ONE_SCALAR] = 8,
     };
     uint64_t starts[BC_CLASS_COUNT + 1] = {0};

@@ -1,0 +1,244 @@
+/* Whoever ends a stream's command starts its next, so no thread is kept for a stream and none blocks on a marker. */
+#include "lib/cpu/stream.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <time.h>
+
+struct stream {
+    command *first, *last; /* the first is running or held */
+    fault *failure;        /* since the last marker */
+    stream *next_held;
+    bool is_timed;
+    unsigned generation;
+    workspace memory; /* for the commands that do not run on a worker */
+};
+
+struct marker {
+    atomic_bool is_reached;
+    atomic_uint references;
+    bool has_sleepers;
+    fault *failure;
+    stream *held; /* those that wait for it */
+    double seconds;
+    unsigned generation;
+};
+
+/* The lock covers every stream and marker. A fork starts a new generation: what an older one had in flight is lost. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t has_reached;
+    unsigned generation;
+} streams = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_reached = PTHREAD_COND_INITIALIZER};
+
+static void start_generation(void)
+{
+    pthread_mutex_init(&streams.lock, NULL);
+    pthread_cond_init(&streams.has_reached, NULL);
+    streams.generation++;
+    pool_forget();
+}
+
+static bool out_of_memory(fault *why)
+{
+    return fault_set(why, SY_NO_MEMORY, "out of memory for the CPU's commands");
+}
+
+bool cpu_streams_open(fault *why)
+{
+    return pthread_atfork(NULL, NULL, start_generation) == 0 || out_of_memory(why);
+}
+
+bool cpu_create_stream(device *owner, bool is_timed, stream **result, fault *why)
+{
+    (void)owner;
+    *result = malloc(sizeof **result);
+    if (!*result)
+        return out_of_memory(why);
+    **result = (stream){.is_timed = is_timed, .generation = streams.generation};
+    return true;
+}
+
+void cpu_destroy_stream(stream *line)
+{
+    /* The thread that reached its last marker may not have let go of it yet. */
+    pthread_mutex_lock(&streams.lock);
+    pthread_mutex_unlock(&streams.lock);
+    if (line->generation == streams.generation) {
+        job_free_failure(line->failure);
+        workspace_release(&line->memory);
+    }
+    free(line);
+}
+
+void cpu_release_marker(device *owner, marker *point)
+{
+    (void)owner;
+    if (--point->references == 0) {
+        job_free_failure(point->failure);
+        free(point);
+    }
+}
+
+bool cpu_is_reached(device *owner, marker *point)
+{
+    (void)owner;
+    return point->is_reached || point->generation != streams.generation;
+}
+
+/* ---- with the lock held ---- */
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* Adds the streams that waited for the marker to `ready`. */
+static void reach(stream *own, marker *point, stream **ready)
+{
+    point->failure = own->failure;
+    own->failure = NULL;
+    point->seconds = own->is_timed ? seconds_now() : -1;
+    while (point->held) {
+        stream *freed = point->held;
+        point->held = freed->next_held;
+        freed->next_held = *ready;
+        *ready = freed;
+    }
+    point->is_reached = true;
+    if (point->has_sleepers)
+        pthread_cond_broadcast(&streams.has_reached);
+}
+
+static void retire_first(stream *line)
+{
+    command *done = line->first;
+    line->first = done->next;
+    if (line->failure)
+        job_free_failure(done->job.failure);
+    else
+        line->failure = done->job.failure;
+    if (done->reaches || done->awaits)
+        cpu_release_marker(NULL, done->reaches ? done->reaches : done->awaits);
+    free(done);
+}
+
+/* Returns whether the stream's first command is done. */
+static bool start_first(stream *line, stream **ready, bool may_run_here)
+{
+    command *next = line->first;
+    if (next->reaches) {
+        reach(line, next->reaches, ready);
+    } else if (next->awaits && !cpu_is_reached(NULL, next->awaits)) {
+        line->next_held = next->awaits->held;
+        next->awaits->held = line;
+        return false;
+    } else if (next->job.work) {
+        if (!(next->is_small && may_run_here) && pool_submit(&next->job))
+            return false;
+        pthread_mutex_unlock(&streams.lock);
+        pool_run_here(&next->job, &line->memory);
+        pthread_mutex_lock(&streams.lock);
+    }
+    return true;
+}
+
+/* Goes on with the stream, and with any that it frees, until each is idle, held or in the workers' hands. Only one
+   small command is run here, as more could keep this thread for ever. */
+static void advance(stream *ready)
+{
+    ready->next_held = NULL;
+    for (bool may_run_here = true; ready;) {
+        stream *current = ready;
+        ready = current->next_held;
+        while (current->first && start_first(current, &ready, may_run_here)) {
+            may_run_here &= !current->first->job.work;
+            retire_first(current);
+        }
+    }
+}
+
+static void recover_from_fork(stream *line)
+{
+    job lost = {0};
+    if (line->first)
+        job_fail(&lost, SY_BACKEND_FAILED, "the process forked while commands were in flight");
+    *line = (stream){.failure = lost.failure, .is_timed = line->is_timed, .generation = streams.generation};
+}
+
+/* ---- without it ---- */
+
+static void finish(job *task)
+{
+    stream *line = ((command *)task)->stream;
+    pthread_mutex_lock(&streams.lock);
+    retire_first(line);
+    advance(line);
+    pthread_mutex_unlock(&streams.lock);
+}
+
+void cpu_stream_submit(stream *line, command *order)
+{
+    order->stream = line;
+    order->job.finish = finish;
+    pthread_mutex_lock(&streams.lock);
+    if (line->generation != streams.generation)
+        recover_from_fork(line);
+    bool is_idle = !line->first;
+    *(is_idle ? &line->first : &line->last->next) = order;
+    line->last = order;
+    if (is_idle)
+        advance(line);
+    pthread_mutex_unlock(&streams.lock);
+}
+
+bool cpu_mark(stream *line, marker **result, fault *why)
+{
+    command *reaching = calloc(1, sizeof *reaching);
+    *result = reaching ? malloc(sizeof **result) : NULL;
+    if (!*result) {
+        free(reaching);
+        return out_of_memory(why);
+    }
+    **result = (marker){.references = 2, .generation = streams.generation};
+    reaching->reaches = *result;
+    cpu_stream_submit(line, reaching);
+    return true;
+}
+
+bool cpu_wait_on_device(stream *line, marker *point, fault *why)
+{
+    if (cpu_is_reached(NULL, point))
+        return true;
+    command *waiting = calloc(1, sizeof *waiting);
+    if (!waiting)
+        return out_of_memory(why);
+    point->references++;
+    waiting->awaits = point;
+    cpu_stream_submit(line, waiting);
+    return true;
+}
+
+bool cpu_wait(device *owner, marker *point, fault *why)
+{
+    if (!cpu_is_reached(owner, point) && !spin_until(&point->is_reached)) {
+        pthread_mutex_lock(&streams.lock);
+        point->has_sleepers = true;
+        while (!point->is_reached)
+            pthread_cond_wait(&streams.has_reached, &streams.lock);
+        pthread_mutex_unlock(&streams.lock);
+    }
+    if (!point->is_reached)
+        return fault_set(why, SY_BACKEND_FAILED, "the process forked while the command was in flight");
+    if (point->failure)
+        *why = *point->failure;
+    return !point->failure;
+}
+
+double cpu_seconds_between(device *owner, marker *start, marker *end)
+{
+    (void)owner;
+    return start->is_reached && end->is_reached && start->seconds >= 0 ? end->seconds - start->seconds : -1;
+}
