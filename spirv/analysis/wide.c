@@ -67,6 +67,11 @@ static unsigned zero_bits(const ir_value *value, unsigned depth)
     }
 }
 
+unsigned ir_known_align(const ir_value *value)
+{
+    return 1U << zero_bits(value, 0);
+}
+
 static ir_type accessed_type(const ir_value *access)
 {
     return access->op == IR_STORE ? access->operands[1]->type : access->type;
@@ -90,7 +95,7 @@ static void try_widening(search *s, const run *r, uint32_t first, uint32_t count
     const ir_value *start = r->accesses[first];
     unsigned size = ir_type_bytes(accessed_type(start)), bytes = size * count;
     if (s->wide[start->id] || bytes > IR_MAX_WIDE_BYTES ||
-        (start->align < bytes && 1U << zero_bits(start->operands[0], 0) < bytes))
+        (start->align < bytes && ir_known_align(start->operands[0]) < bytes))
         return;
 
     ir_wide_access wide = {.count = count, .members = {start}, .leader = start};

@@ -28,4 +28,7 @@ typedef struct {
 
 ir_address ir_split_address(const ir_value *pointer);
 
+/* A power of two, up to IR_MAX_WIDE_BYTES, that is known to divide an address or an integer. */
+unsigned ir_known_align(const ir_value *value);
+
 #endif

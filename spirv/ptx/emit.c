@@ -1,4 +1,229 @@
+/* A PTX module: its header, and each kernel's declarations and control flow. */
+#include "spirv/analysis/traits.h"
 #include "spirv/ptx/ptx.h"
+#include "spirv/ptx/writer.h"
+#include <inttypes.h>
+#include <string.h>
 
-const ir_target ptx_target;
-const char *ptx_emit(ir_kernel *const kernels[], size_t count, const ptx_options *options) { (void)count, (void)options; ir_fail(kernels[0]->context, IR_UNSUPPORTED, "no PTX"); }
+enum {
+    MAX_STATIC_LOCAL_BYTES = 48 * 1024,
+    MAX_SHORT_ARGUMENT_BYTES = 4096,
+    LONG_ARGUMENTS_VERSION = 81,
+};
+
+const ir_target ptx_target = {
+    .is_gpu = true,
+    .has_generic_pointers = true,
+    .has_addresses = true,
+    .has_sub_groups = true,
+    .has_free_barriers = true,
+    .has_float_atomic_add = true,
+    .has_double_atomic_add = true,
+};
+
+/* A driver compiles PTX for any earlier target. Each stands with the first version that has all that we write, so
+   that every driver for the card will do. */
+static const struct {
+    unsigned capability, version;
+} targets[] = {{90, 78}, {80, 70}, {75, 63}, {70, 60}, {PTX_LEAST_CAPABILITY, 60}};
+
+const char *ptx_entry_name(const ir_kernel *kernel)
+{
+    ir_text name = ir_text_new(kernel->context);
+    ir_append(&name, "kernel_");
+    for (const unsigned char *c = (const unsigned char *)kernel->name; *c; c++) {
+        bool is_plain = *c == '_' || (*c >= '0' && *c <= '9') || ((*c | 0x20) >= 'a' && (*c | 0x20) <= 'z');
+        ir_append(&name, is_plain ? "%c" : "$%02X", *c);
+    }
+    return name.chars;
+}
+
+/* ---- variables ---- */
+
+/* Where a local variable starts if they are laid out in order; for NULL, where they end. */
+static uint64_t local_offset(const ir_kernel *kernel, const ir_variable *wanted)
+{
+    uint64_t offset = 0;
+    for (uint32_t i = 0; i < kernel->variables.count; i++) {
+        const ir_variable *variable = kernel->variables.items[i];
+        if (variable->space != IR_LOCAL_PTR)
+            continue;
+        offset = ir_align_up(offset, variable->align);
+        if (variable == wanted)
+            break;
+        offset += variable->size;
+    }
+    return offset;
+}
+
+uint64_t ptx_dynamic_variable_bytes(const ir_kernel *kernel)
+{
+    /* ptxas may order and pad static variables otherwise. */
+    uint64_t most = 0;
+    for (uint32_t i = 0; i < kernel->variables.count; i++) {
+        const ir_variable *variable = kernel->variables.items[i];
+        most += variable->space == IR_LOCAL_PTR ? variable->size + variable->align : 0;
+    }
+    bool fits = most + PTX_DYNAMIC_LOCAL_ALIGN <= MAX_STATIC_LOCAL_BYTES;
+    return fits ? 0 : ir_align_up(local_offset(kernel, NULL), PTX_DYNAMIC_LOCAL_ALIGN);
+}
+
+static void write_dynamic_address(ptx_writer *w, const ir_value *value, uint64_t offset)
+{
+    ptx_expand(w, value, ir_format(w->kernel->context, "mov.u32 %%r, dynamic; add.s32 $0, %%r, %" PRIu64, offset));
+}
+
+static void write_variable(ptx_writer *w, const ir_value *address)
+{
+    const ir_variable *variable = address->variable;
+    bool is_local = variable->space == IR_LOCAL_PTR;
+    if (is_local && ptx_dynamic_variable_bytes(w->kernel)) {
+        write_dynamic_address(w, address, local_offset(w->kernel, variable));
+        return;
+    }
+    ptx_line(w, ".%s .align %u .b8 variable%u[%" PRIu64 "]", is_local ? "shared" : "local", variable->align,
+             variable->index, variable->size ? variable->size : 1);
+    ptx_expand(w, address, ir_format(w->kernel->context, "mov.u$R $0, variable%u", variable->index));
+}
+
+static void write_leaf(ptx_writer *w, const ir_value *leaf)
+{
+    if (leaf->op == IR_PARAM)
+        ptx_write_param(w, leaf);
+    else if (leaf->op == IR_VARIABLE)
+        write_variable(w, leaf);
+    else if (!ptx_is_immediate(leaf))
+        ptx_line(w, "mov.%s %s, %d", ptx_register_type(leaf->type), ptx_operand(w, leaf), ir_is_constant(leaf, 1));
+}
+
+/* ---- control flow ---- */
+
+/* Predecessors write a phi's second register and the phi reads it, which makes the copies of an edge parallel. */
+static const char *incoming_register(const ptx_writer *w, const ir_value *phi)
+{
+    return ptx_register(w, phi->type, w->kernel->value_count + phi->id);
+}
+
+static void write_terminator(ptx_writer *w, const ir_block *block)
+{
+    for (unsigned i = 0; i < ir_successor_count(block); i++) {
+        IR_EACH_PHI (phi, block->successors[i])
+            ptx_line(w, "mov.%s %s, %s", ptx_register_type(phi->type), incoming_register(w, phi),
+                     ptx_operand(w, ir_phi_operand(phi, block)));
+    }
+    if (block->last->op == IR_RETURN) {
+        ptx_line(w, "ret");
+        return;
+    }
+    const ir_block *next = block->successors[0];
+    if (block->last->op == IR_BRANCH) {
+        bool falls_if_true = next->id == block->id + 1;
+        ptx_line(w, "@%s%s bra block%u", falls_if_true ? "!" : "", ptx_operand(w, block->last->operands[0]),
+                 block->successors[falls_if_true]->id);
+        next = block->successors[!falls_if_true];
+    }
+    if (next->id != block->id + 1)
+        ptx_line(w, "bra.uni block%u", next->id);
+}
+
+static void write_instruction(ptx_writer *w, const ir_value *instruction)
+{
+    if (instruction->op == IR_PHI)
+        ptx_line(w, "mov.%s %s, %s", ptx_register_type(instruction->type), ptx_operand(w, instruction),
+                 incoming_register(w, instruction));
+    else if (ir_has(instruction, IR_IS_TERMINATOR))
+        write_terminator(w, instruction->block);
+    else if (instruction->op == IR_PARAM_FIELD)
+        ptx_write_param(w, instruction);
+    else if (instruction->op == IR_LOCAL_MEMORY)
+        write_dynamic_address(w, instruction, ptx_dynamic_variable_bytes(w->kernel));
+    else if (ir_has(instruction, IR_READS | IR_WRITES) && instruction->op != IR_REDUCE)
+        ptx_write_access(w, instruction);
+    else
+        ptx_write_operation(w, instruction);
+}
+
+/* ---- kernels ---- */
+
+static bool passes_bits_on(const ir_value *user)
+{
+    return !strchr(ir_ops[user->op].signature + 1, 'F') || user->op == IR_FNEG || user->op == IR_FABS ||
+           user->op == IR_COPYSIGN;
+}
+
+static void find_uses(ptx_writer *w)
+{
+    w->is_used = IR_NEW(w->kernel->context, bool, w->kernel->value_count);
+    w->is_used_as_bits = IR_NEW(w->kernel->context, bool, w->kernel->value_count);
+    IR_EACH_BLOCK (block, w->kernel) {
+        IR_EACH_INSTRUCTION (user, block) {
+            for (uint32_t i = 0; i < user->operand_count; i++) {
+                w->is_used[user->operands[i]->id] = true;
+                w->is_used_as_bits[user->operands[i]->id] |= passes_bits_on(user);
+            }
+        }
+    }
+}
+
+static void write_kernel(ptx_writer *w)
+{
+    const ir_kernel *kernel = w->kernel;
+    find_uses(w);
+    w->wide = ir_find_wide_accesses(kernel);
+
+    ir_append(w->out, "\n.visible .entry %s(", ptx_entry_name(kernel));
+    if (kernel->argument_bytes)
+        ir_append(w->out, ".param .align 16 .b8 arguments[%u]", kernel->argument_bytes);
+    ir_append(w->out, ")\n");
+    if (kernel->group_size[0])
+        ir_append(w->out, ".reqntid %u, %u, %u\n", kernel->group_size[0], kernel->group_size[1], kernel->group_size[2]);
+    ir_append(w->out, "{\n");
+    uint32_t registers = 2 * kernel->value_count;
+    ptx_line(w, ".reg .pred %%p, %%p<%u>", registers);
+    ptx_line(w, ".reg .b16 %%h");
+    ptx_line(w, ".reg .b32 %%r, %%r<%u>", registers);
+    ptx_line(w, ".reg .b64 %%d, %%d<%u>", registers);
+
+    for (uint32_t i = 0; i < kernel->leaves.count; i++)
+        write_leaf(w, kernel->leaves.items[i]);
+    IR_EACH_BLOCK (block, kernel) {
+        ir_append(w->out, "block%u:\n", block->id);
+        IR_EACH_INSTRUCTION (instruction, block)
+            write_instruction(w, instruction);
+    }
+    ir_append(w->out, "}\n");
+}
+
+static void write_header(ir_text *out, unsigned capability, bool has_long_arguments)
+{
+    if (capability < PTX_LEAST_CAPABILITY)
+        ir_fail(out->context, IR_UNSUPPORTED, "PTX needs compute capability 6.0 or later");
+    size_t chosen = 0;
+    while (targets[chosen].capability > capability)
+        chosen++;
+    unsigned version = has_long_arguments ? LONG_ARGUMENTS_VERSION : targets[chosen].version;
+    ir_append(out, ".version %u.%u\n.target sm_%u\n.address_size 64\n\n", version / 10, version % 10,
+              targets[chosen].capability);
+}
+
+const char *ptx_emit(ir_kernel *const kernels[], size_t count, const ptx_options *options)
+{
+    ir_context *context = kernels[0]->context;
+    ir_text entries = ir_text_new(context), out = ir_text_new(context);
+    ptx_library library = ptx_library_new(context);
+    bool has_long_arguments = false, has_dynamic = false;
+    for (size_t i = 0; i < count; i++) {
+        ptx_prepare(kernels[i]);
+        write_kernel(&(ptx_writer){
+            .out = &entries, .kernel = kernels[i], .capability = options->capability, .library = &library});
+        has_long_arguments |= kernels[i]->argument_bytes > MAX_SHORT_ARGUMENT_BYTES;
+        has_dynamic |= ptx_dynamic_variable_bytes(kernels[i]) || ir_find_traits(kernels[i]).uses_op[IR_LOCAL_MEMORY];
+    }
+
+    write_header(&out, options->capability, has_long_arguments);
+    if (has_dynamic)
+        ir_append(&out, ".extern .shared .align %d .b8 dynamic[];\n", PTX_DYNAMIC_LOCAL_ALIGN);
+    ptx_library_write(&library, &out);
+    ir_append(&out, "%s", entries.chars);
+    return out.chars;
+}

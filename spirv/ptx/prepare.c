@@ -1,0 +1,144 @@
+/* Rewrites what PTX has no instruction for: narrow arithmetic, misaligned accesses, stored local pointers, and an
+   atomic addition of floats that keeps subnormals. */
+#include "spirv/ir/build.h"
+#include "spirv/optimise/optimise.h"
+#include "spirv/ptx/writer.h"
+
+/* ---- i8 and i16 ---- */
+
+/* Operations that are not listed do not look at a register's upper bits. */
+static const ir_op extensions[IR_OP_COUNT] = {
+    [IR_POPCOUNT] = IR_ZEXT, [IR_CLZ] = IR_ZEXT,    [IR_CTZ] = IR_ZEXT,  [IR_UMULH] = IR_ZEXT,  [IR_UDIV] = IR_ZEXT,
+    [IR_UREM] = IR_ZEXT,     [IR_SHL] = IR_ZEXT,    [IR_LSHR] = IR_ZEXT, [IR_UMIN] = IR_ZEXT,   [IR_UMAX] = IR_ZEXT,
+    [IR_EQ] = IR_ZEXT,       [IR_NE] = IR_ZEXT,     [IR_ULT] = IR_ZEXT,  [IR_ULE] = IR_ZEXT,    [IR_U_TO_F] = IR_ZEXT,
+    [IR_ABS] = IR_SEXT,      [IR_SMULH] = IR_SEXT,  [IR_SDIV] = IR_SEXT, [IR_SREM] = IR_SEXT,   [IR_ASHR] = IR_SEXT,
+    [IR_SMIN] = IR_SEXT,     [IR_SMAX] = IR_SEXT,   [IR_SLT] = IR_SEXT,  [IR_SLE] = IR_SEXT,    [IR_S_TO_F] = IR_SEXT,
+};
+
+static ir_value *widen(ir_builder *b, ir_value *instruction)
+{
+    ir_type narrow = instruction->operands[0]->type;
+    unsigned bits = ir_type_bits(narrow);
+    ir_value *operands[2] = {NULL};
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        operands[i] = ir_resize(b, instruction->operands[i], IR_I32, extensions[instruction->op] == IR_SEXT);
+    if (instruction->type != narrow)
+        return ir_build_array(b, instruction->op, instruction->type, instruction->operand_count, operands);
+
+    ir_value *result;
+    if (instruction->op == IR_CLZ)
+        result = ir_binary_constant(b, IR_SUB, ir_unary(b, IR_CLZ, operands[0]), 32 - bits);
+    else if (instruction->op == IR_CTZ)
+        result = ir_unary(b, IR_CTZ, ir_binary_constant(b, IR_OR, operands[0], 1U << bits));
+    else if (instruction->op == IR_UMULH || instruction->op == IR_SMULH)
+        result = ir_binary_constant(b, IR_LSHR, ir_binary(b, IR_MUL, operands[0], operands[1]), bits);
+    else
+        result = ir_build_array(b, instruction->op, IR_I32, instruction->operand_count, operands);
+    return ir_resize(b, result, narrow, false);
+}
+
+/* ---- accesses ---- */
+
+static unsigned known_align(const ir_kernel *kernel, const ir_value *access)
+{
+    unsigned derived = ir_known_align(access->operands[0]);
+    if (access->op == IR_PARAM_FIELD)
+        return 1U << __builtin_ctz(kernel->params.items[access->index].offset | derived);
+    return access->align > derived ? access->align : derived;
+}
+
+/* The same access to part of the bytes. */
+static ir_value *access_piece(ir_builder *b, const ir_value *access, unsigned offset, ir_type type, ir_value *stored)
+{
+    ir_value *start = access->operands[0], *distance = ir_constant(b->kernel, IR_I64, offset), *piece;
+    if (access->op == IR_PARAM_FIELD) {
+        piece = ir_build(b, IR_PARAM_FIELD, type, ir_binary(b, IR_ADD, start, distance));
+        piece->index = access->index;
+        return piece;
+    }
+    ir_value *pointer = ir_build(b, IR_PTR_ADD, start->type, start, distance);
+    piece = stored ? ir_store(b, pointer, stored) : ir_load(b, type, pointer);
+    piece->flags = access->flags;
+    return piece;
+}
+
+/* A misaligned access faults, and a local pointer's register is narrower than its place in memory. */
+static ir_value *split_into_integers(ir_builder *b, const ir_value *access)
+{
+    bool is_store = access->op == IR_STORE;
+    ir_type type = is_store ? access->operands[1]->type : access->type;
+    unsigned bytes = ir_type_bytes(type), align = known_align(b->kernel, access);
+    if (align >= bytes && type != IR_LOCAL_PTR)
+        return NULL;
+
+    unsigned step = align < bytes ? align : bytes;
+    ir_type whole_type = ir_integer_type(bytes * 8), piece_type = ir_integer_type(step * 8);
+    ir_value *whole =
+        is_store ? ir_reinterpret(b, access->operands[1], whole_type) : ir_constant(b->kernel, whole_type, 0);
+    for (unsigned offset = 0; offset < bytes; offset += step) {
+        if (is_store) {
+            ir_value *piece = ir_resize(b, ir_binary_constant(b, IR_LSHR, whole, offset * 8), piece_type, false);
+            access_piece(b, access, offset, piece_type, piece);
+        } else {
+            ir_value *piece = ir_resize(b, access_piece(b, access, offset, piece_type, NULL), whole_type, false);
+            whole = ir_binary(b, IR_OR, whole, ir_binary_constant(b, IR_SHL, piece, offset * 8));
+        }
+    }
+    return is_store ? whole : ir_reinterpret(b, whole, type);
+}
+
+/* A sum that changes nothing needs no write, so that adding zeros does not contend. */
+static ir_value *add_by_exchange(ir_builder *b, ir_value *pointer, ir_value *addend)
+{
+    ir_value *first = ir_build(b, IR_ATOMIC_LOAD, IR_I32, pointer);
+    ir_repeat loop = ir_begin_repeat(b);
+    ir_value *expected = ir_carry(b, &loop, first);
+    ir_value *old = ir_reinterpret(b, expected, IR_F32);
+    ir_value *desired = ir_reinterpret(b, ir_binary(b, IR_FADD, old, addend), IR_I32);
+    ir_if test = ir_begin_if(b, ir_binary(b, IR_NE, desired, expected));
+    ir_value *found = ir_build(b, IR_ATOMIC_CAS, IR_I32, pointer, expected, desired);
+    ir_end_if(b, &test);
+    found = ir_merge(b, &test, found, expected);
+    ir_carry_on(b, expected, found);
+    ir_repeat_while(b, &loop, ir_binary(b, IR_NE, found, expected));
+    return old;
+}
+
+/* atom.add.f32 flushes subnormals in global memory. From 2^-101 on, an addend rounds a subnormal away in any case, and
+   cannot leave one, so only smaller addends need a loop. */
+static ir_value *keep_subnormals(ir_builder *b, const ir_value *atomic)
+{
+    ir_value *pointer = atomic->operands[0], *addend = atomic->operands[1];
+    if (atomic->type != IR_F32 || pointer->type == IR_LOCAL_PTR || (atomic->flags & IR_FAST_MATH))
+        return NULL;
+    ir_value *least = ir_float_constant(b->kernel, IR_F32, 0x1p-101);
+    ir_if test = ir_begin_if(b, ir_binary(b, IR_FLT, ir_unary(b, IR_FABS, addend), least));
+    ir_value *small = add_by_exchange(b, pointer, addend);
+    ir_begin_else(b, &test);
+    ir_value *usual = ir_atomic_update(b, IR_FADD, pointer, addend);
+    ir_end_if(b, &test);
+    return ir_merge(b, &test, small, usual);
+}
+
+static ir_value *prepare_access(ir_builder *b, ir_value *instruction, void *user)
+{
+    (void)user;
+    if (instruction->op == IR_LOAD || instruction->op == IR_STORE || instruction->op == IR_PARAM_FIELD)
+        return split_into_integers(b, instruction);
+    return instruction->op == IR_ATOMIC_UPDATE ? keep_subnormals(b, instruction) : NULL;
+}
+
+static ir_value *prepare_arithmetic(ir_builder *b, ir_value *instruction, void *user)
+{
+    (void)user;
+    if (!extensions[instruction->op])
+        return NULL;
+    return ir_type_bits(instruction->operands[0]->type) < 32 ? widen(b, instruction) : NULL;
+}
+
+void ptx_prepare(ir_kernel *kernel)
+{
+    ir_rewrite(kernel, prepare_access, NULL);
+    ir_rewrite(kernel, prepare_arithmetic, NULL);
+    ir_remove_dead_code(kernel);
+}
