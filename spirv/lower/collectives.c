@@ -3,7 +3,8 @@
    Values are combined in one order on every device: within a sub-group as a balanced tree over neighbouring lanes,
    and then sub-group after sub-group. An absent work-item stands for the identity. */
 #include "spirv/lower/collectives.h"
-#include "spirv/analysis/loops.h"
+#include "spirv/analysis/traits.h"
+#include "spirv/analysis/uniformity.h"
 #include "spirv/lower/passes.h"
 #include <math.h>
 
@@ -12,7 +13,7 @@ enum { MAX_SUB_GROUPS = IR_MAX_GROUP_SIZE / IR_SUB_GROUP_SIZE, SLOT_BYTES = 8 };
 typedef struct {
     const ir_target *target;
     uint32_t group_size;   /* 0 if unknown */
-    bool *is_full;         /* by value id: nobody has returned yet */
+    bool *is_full;         /* by value id: the whole group is there */
     ir_variable *slots;    /* a value for each sub-group */
     ir_variable *arrivals; /* a bit for each sub-group that has filled its slot; 0 between collectives */
 } collectives;
@@ -57,21 +58,6 @@ static ir_value *empty_scan(ir_kernel *kernel, ir_op combine, ir_type type)
     if (!ir_is_float(type))
         return ir_identity(kernel, combine, type);
     return ir_float_constant(kernel, type, combine == IR_FADD ? 0 : combine == IR_FMIN ? INFINITY : -INFINITY);
-}
-
-const bool *ir_find_full_blocks(const ir_kernel *kernel)
-{
-    ir_loop_forest forest = ir_find_loops(kernel);
-    bool *is_full = IR_NEW(kernel->context, bool, kernel->blocks.count);
-    IR_EACH_BLOCK (block, kernel)
-        is_full[block->id] = !forest.is_irreducible && !forest.innermost[block->id];
-    IR_EACH_BLOCK (last, kernel) {
-        if (last->last->op != IR_RETURN)
-            continue;
-        IR_EACH_BLOCK (block, kernel)
-            is_full[block->id] &= ir_dominates(block, last);
-    }
-    return is_full;
 }
 
 ir_value *ir_element_address(ir_builder *b, const ir_variable *array, ir_type type, ir_value *index)
@@ -328,16 +314,18 @@ static ir_value *lower(ir_builder *b, ir_value *instruction, void *user)
 bool ir_lower_collectives(const ir_lowering *lowering)
 {
     ir_kernel *kernel = lowering->kernel;
+    if (!(ir_find_traits(kernel).properties & (IR_MEETS_GROUP | IR_MEETS_SUB_GROUP)))
+        return false;
     const uint32_t *size = lowering->facts->group_size;
     collectives pass = {
         .target = lowering->target,
         .group_size = size[0] * size[1] * size[2],
         .is_full = IR_NEW(kernel->context, bool, kernel->value_count),
     };
-    const bool *is_full_block = ir_find_full_blocks(kernel);
+    const bool *is_together = ir_find_uniformity(kernel).is_together;
     IR_EACH_BLOCK (block, kernel) {
         IR_EACH_INSTRUCTION (instruction, block)
-            pass.is_full[instruction->id] = is_full_block[block->id];
+            pass.is_full[instruction->id] = is_together[block->id];
     }
 
     bool changed = ir_rewrite(kernel, lower, &pass);

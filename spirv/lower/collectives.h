@@ -14,9 +14,6 @@ enum {
 /* The constant that leaves every bit of the other operand as it is: -0 for a float sum, NaN for a float extreme. */
 ir_value *ir_identity(ir_kernel *kernel, ir_op combine, ir_type type);
 
-/* By block id: whether no work-item can have returned while another runs the block. */
-const bool *ir_find_full_blocks(const ir_kernel *kernel);
-
 /* The address of element `index`, an i32, of an array of `type`. */
 ir_value *ir_element_address(ir_builder *b, const ir_variable *array, ir_type type, ir_value *index);
 

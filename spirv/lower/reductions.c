@@ -4,6 +4,7 @@
    in a loop, is gathered for as long as it stays the same. What is left becomes an atomic where it stands. */
 #include "spirv/analysis/loops.h"
 #include "spirv/analysis/traits.h"
+#include "spirv/analysis/uniformity.h"
 #include "spirv/lower/collectives.h"
 #include "spirv/lower/passes.h"
 
@@ -184,10 +185,10 @@ static ir_value **gather_everywhere(const reductions *pass, const ir_block *exit
 /* One that waits at the exit has not returned, so it must not be missed at a meeting of the kernel's own. */
 static bool may_meet_at_exit(const ir_kernel *kernel)
 {
-    const bool *is_full = ir_find_full_blocks(kernel);
+    const bool *is_together = ir_find_uniformity(kernel).is_together;
     IR_EACH_BLOCK (block, kernel) {
         IR_EACH_INSTRUCTION (instruction, block) {
-            if (ir_has(instruction, IR_MEETS_GROUP | IR_MEETS_SUB_GROUP) && !is_full[block->id])
+            if (ir_has(instruction, IR_MEETS_GROUP | IR_MEETS_SUB_GROUP) && !is_together[block->id])
                 return false;
         }
     }

@@ -1,0 +1,60 @@
+/* What the parts of the CUDA back end share. */
+#ifndef CUDA_DRIVER_H
+#define CUDA_DRIVER_H
+
+#include "lib/backend.h"
+#include "lib/cuda/api.h"
+#include <pthread.h>
+
+typedef struct {
+    device base;
+    cu_device handle;
+    cu_context context; /* the primary one, which the CUDA runtime and libraries in the program use too */
+    unsigned capability;
+    size_t shared_bytes; /* the most that one group can have */
+    char id[24], name[256];
+
+    pthread_mutex_t lock;
+    struct cuda_marker *spare_markers[2]; /* by whether they are timed */
+} cuda_device;
+
+typedef struct {
+    cuda_device *gpu;
+    cu_stream handle;
+    bool is_timed;
+} cuda_stream;
+
+/* Filled in once, by cuda_load. */
+extern cuda_functions cuda;
+
+bool cuda_load(fault *why);
+/* False in the child of a fork. */
+bool cuda_is_usable(fault *why);
+/* True for success. Otherwise sets `why`, which may be NULL, to say that `action` failed. */
+bool cuda_check(cu_result result, const char *action, fault *why);
+
+/* Makes the device's context current until cuda_leave, which restores the thread's own and passes `result` on. */
+bool cuda_enter(const cuda_device *gpu, fault *why);
+bool cuda_leave(bool result);
+/* One call of the driver in the device's context. */
+#define CUDA_CALL(gpu, call, action, why) (cuda_enter(gpu, why) && cuda_leave(cuda_check(call, action, why)))
+
+bool cuda_allocate(device *base, allocation *memory, bool is_public, fault *why);
+void cuda_release(device *base, allocation *memory);
+bool cuda_copy(stream *base, place to, place from, size_t bytes, fault *why);
+bool cuda_fill(stream *base, place to, size_t bytes, const void *pattern, size_t pattern_bytes, fault *why);
+
+bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why);
+void cuda_destroy_program(device *base, program *compiled);
+bool cuda_launch(stream *base, program *compiled, const launch *piece, fault *why);
+
+bool cuda_create_stream(device *base, bool is_timed, stream **result, fault *why);
+void cuda_destroy_stream(stream *base);
+bool cuda_mark(stream *base, marker **result, fault *why);
+bool cuda_wait_on_device(stream *base, marker *point, fault *why);
+bool cuda_is_reached(device *base, marker *point);
+bool cuda_wait(device *base, marker *point, fault *why);
+double cuda_seconds_between(device *base, marker *start, marker *end);
+void cuda_release_marker(device *base, marker *point);
+
+#endif

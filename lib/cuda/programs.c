@@ -1,0 +1,103 @@
+/* From a lowered kernel, through PTX and the driver's compiler, to a launch. */
+#include "lib/cuda/driver.h"
+#include "spirv/ptx/ptx.h"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    program base;
+    cu_module module;
+    cu_function function;
+    size_t variable_bytes; /* of dynamic shared memory, in front of the launch's own */
+    bool has_arguments;
+} cuda_program;
+
+typedef struct {
+    ir_kernel *kernel;
+    ptx_options options;
+    const char *text, *entry;
+} translation;
+
+static void translate(void *user)
+{
+    translation *job = user;
+    job->text = ptx_emit(&job->kernel, 1, &job->options);
+    job->entry = ptx_entry_name(job->kernel);
+}
+
+static bool load(cuda_program *compiled, const translation *job, fault *why)
+{
+    char log[768] = "";
+    unsigned options[] = {NV_JIT_ERROR_LOG_BUFFER, NV_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    void *values[] = {log, (void *)(sizeof log - 1)};
+    cu_result result = cuda.load_module(&compiled->module, job->text, COUNT_OF(options), options, values);
+    if (cuda_check(result, "compile a kernel", why))
+        return true;
+    size_t length = strlen(why->message);
+    (void)snprintf(why->message + length, sizeof why->message - length, "%s%s", *log ? "\n" : "", log);
+    return false;
+}
+
+/* Finds the entry and its limits, and lets it have all the shared memory that there is. */
+static bool prepare(cuda_program *compiled, const cuda_device *gpu, const translation *job, fault *why)
+{
+    const char *action = "prepare a kernel";
+    int group_size, static_bytes;
+    if (!cuda_check(cuda.find_function(&compiled->function, compiled->module, job->entry), action, why))
+        return false;
+    cu_function function = compiled->function;
+    if (!cuda_check(cuda.function_attribute(&group_size, NV_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function), action, why) ||
+        !cuda_check(cuda.function_attribute(&static_bytes, NV_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), action, why))
+        return false;
+
+    size_t dynamic_bytes = gpu->shared_bytes - static_bytes;
+    if (compiled->variable_bytes > dynamic_bytes)
+        return fault_set(why, SY_INVALID, "kernel %s declares %zu bytes of local memory, and %s has %zu",
+                         job->kernel->name, compiled->variable_bytes, gpu->id, gpu->base.info.local_bytes);
+    compiled->base = (program){.max_group_size = group_size, .max_local_bytes = dynamic_bytes - compiled->variable_bytes};
+    unsigned limit = NV_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    return cuda_check(cuda.set_function_attribute(function, limit, (int)dynamic_bytes), action, why);
+}
+
+bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why)
+{
+    const cuda_device *gpu = (cuda_device *)base;
+    translation job = {.kernel = kernel, .options = {.capability = gpu->capability}};
+    if (!fault_try(why, kernel->context, translate, &job))
+        return false;
+
+    cuda_program *compiled = calloc(1, sizeof *compiled);
+    if (!compiled)
+        return fault_set(why, SY_NO_MEMORY, "no memory for kernel %s", kernel->name);
+    compiled->variable_bytes = ptx_dynamic_variable_bytes(kernel);
+    compiled->has_arguments = kernel->argument_bytes != 0;
+    if (!cuda_enter(gpu, why) || !cuda_leave(load(compiled, &job, why) && prepare(compiled, gpu, &job, why))) {
+        cuda_destroy_program(base, &compiled->base);
+        return false;
+    }
+    *result = &compiled->base;
+    return true;
+}
+
+void cuda_destroy_program(device *base, program *compiled)
+{
+    cu_module module = ((cuda_program *)compiled)->module;
+    if (module)
+        (void)CUDA_CALL((cuda_device *)base, cuda.unload_module(module), "unload a kernel", NULL);
+    free(compiled);
+}
+
+static cu_result start(cu_stream handle, const cuda_program *compiled, const launch *piece)
+{
+    void *parameters[] = {(void *)piece->arguments};
+    return cuda.launch(compiled->function, piece->groups[0], piece->groups[1], piece->groups[2], piece->group_size[0],
+                       piece->group_size[1], piece->group_size[2], compiled->variable_bytes + piece->local_bytes, handle,
+                       compiled->has_arguments ? parameters : NULL, NULL);
+}
+
+bool cuda_launch(stream *base, program *compiled, const launch *piece, fault *why)
+{
+    const cuda_stream *queue = (cuda_stream *)base;
+    return CUDA_CALL(queue->gpu, start(queue->handle, (cuda_program *)compiled, piece), "launch a kernel", why);
+}
