@@ -138,11 +138,27 @@ static void lower_goal(command_line *command, const char *option)
             command->goal = goals[i].goal;
 }
 
+/* CMake passes a precompiled header through -Xclang, which would bring it into preprocessed sources a second time. */
+static void unwrap_includes(word_list *words)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < words->count; i++) {
+        const char **next = &words->items[i];
+        if (i + 3 < words->count && matches("-Xclang", next[0]) && matches("-include -include-pch", next[1])) {
+            words->items[kept++] = next[1];
+            i += 3;
+        }
+        words->items[kept++] = words->items[i];
+    }
+    words->count = kept;
+}
+
 command_line command_parse(ir_context *context, int count, char *const words[])
 {
     word_list all = {0};
     for (int i = 0; i < count; i++)
         expand(context, &all, words[i], 0);
+    unwrap_includes(&all);
 
     command_line command = {.context = context, .goal = GOAL_LINK};
     const char *language = "none";

@@ -27,7 +27,7 @@ typedef struct {
 
     /* Inputs only. */
     input_kind kind;
-    const char *language;    /* of the -x in force */
+    const char *language; /* of the -x in force */
 } argument;
 
 /* How far the command goes; the earliest that it asks for wins. */

@@ -19,6 +19,8 @@
 /* The definition has the message in two parts, since -v prints the definition. */
 #define PROBE_DEFINITION "-DSY_KERNEL=_Pragma(\"GCC error \\\"scythe-cc-\\\" \\\"found-a-kernel\\\"\")"
 #define PROBE_MESSAGE "scythe-cc-found-a-kernel"
+/* With a precompiled header that has <scythe.h> in it. */
+#define PROBE_CLASH "'SY_KERNEL' macro redefined"
 
 static const char usage[] = "Usage: scythe-cc [option | file | @file]...\n"
                             "Compiles and links C with Scythe's kernels. It takes clang's options, and these:\n"
@@ -63,6 +65,14 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 static bool is_c(const argument *input)
 {
     return input->kind == INPUT_C || input->kind == INPUT_PREPROCESSED_C;
+}
+
+static uint32_t count_sources(const driver *self)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < self->command.arguments.count; i++)
+        count += is_c(&self->command.arguments.items[i]);
+    return count;
 }
 
 /* A source may be read several times, which a pipe does not allow. */
@@ -117,9 +127,9 @@ static word_list whole_command(driver *self)
     return words;
 }
 
-static bool mentions_kernels(ir_text text)
+static bool contains(ir_text text, const char *part)
 {
-    return memmem(text.chars, text.length, KERNEL_ANNOTATION, strlen(KERNEL_ANNOTATION)) != NULL;
+    return memmem(text.chars, text.length, part, strlen(part)) != NULL;
 }
 
 static ir_text read_input(driver *self, const argument *input)
@@ -132,7 +142,7 @@ static bool run_without_kernels(driver *self)
 {
     for (uint32_t i = 0; i < self->command.arguments.count; i++) {
         const argument *input = &self->command.arguments.items[i];
-        if (input->kind == INPUT_PREPROCESSED_C && mentions_kernels(read_input(self, input)))
+        if (input->kind == INPUT_PREPROCESSED_C && contains(read_input(self, input), KERNEL_ANNOTATION))
             return false;
     }
 
@@ -145,7 +155,7 @@ static bool run_without_kernels(driver *self)
     ir_text messages = file_read_rest(&self->context, log, "clang's messages");
     close(log);
 
-    if (self->status == 1 && memmem(messages.chars, messages.length, PROBE_MESSAGE, strlen(PROBE_MESSAGE)))
+    if (self->status <= 1 && (contains(messages, PROBE_MESSAGE) || contains(messages, PROBE_CLASH)))
         return false;
     fwrite(messages.chars, 1, messages.length, stderr);
     return true;
@@ -178,9 +188,10 @@ static int diagnose(driver *self, const argument *source)
 static int split(driver *self, const argument *source, const char *preprocessed, const char *stage, const char *output)
 {
     word_list words = {0};
-    WORDS_ADD(&self->context, &words, installation_splitter(&self->context), stage, source->word, preprocessed, output);
+    WORDS_ADD(&self->context, &words, installation_splitter(&self->context));
     command_select(&self->command, ROLE_MEANING | ROLE_COMPILE, &words);
     installation_add_headers(&self->context, &words);
+    WORDS_ADD(&self->context, &words, "--", stage, source->word, preprocessed, output);
     return run(self, &words, STDERR_FILENO);
 }
 
@@ -201,7 +212,7 @@ static int translate(driver *self, argument *source, const split_stage *stage)
         fail_with_errno(context, "create", folder);
 
     int status = preprocess(self, source, preprocessed);
-    if (status != 0 || (!stage && !mentions_kernels(file_read_text(context, preprocessed))))
+    if (status != 0 || (!stage && !contains(file_read_text(context, preprocessed), KERNEL_ANNOTATION)))
         return status;
     status = diagnose(self, source);
     if (status != 0)
@@ -227,16 +238,14 @@ static int translate_all(driver *self, const split_stage *stage)
 
 static const split_stage *stage_to_emit(driver *self, const char *name)
 {
-    uint32_t source_count = 0;
     for (uint32_t i = 0; i < self->command.arguments.count; i++) {
         const argument *input = &self->command.arguments.items[i];
         if (input->role == ROLE_INPUT && !is_c(input))
             ir_fail(&self->context, IR_INVALID, "--emit needs C sources, and '%s' is none", input->word);
-        source_count += is_c(input);
     }
-    if (source_count == 0)
+    if (count_sources(self) == 0)
         ir_fail(&self->context, IR_INVALID, "no input files");
-    if (source_count > 1 && command_value(&self->command, "-o"))
+    if (count_sources(self) > 1 && command_value(&self->command, "-o"))
         ir_fail(&self->context, IR_INVALID, "-o names one file, but --emit writes one for each source");
 
     for (size_t i = 0; i < COUNT_OF(split_stages); i++)
@@ -258,7 +267,8 @@ static void drive(void *user)
         puts("scythe-cc " PACKAGE_VERSION);
         fflush(stdout);
     }
-    if (self->command.goal <= GOAL_PREPROCESS) {
+    const char *stage_name = command_value(&self->command, "--emit=");
+    if (self->command.goal <= GOAL_PREPROCESS || (count_sources(self) == 0 && !stage_name)) {
         word_list words = whole_command(self);
         self->status = run(self, &words, STDERR_FILENO);
         return;
@@ -266,7 +276,6 @@ static void drive(void *user)
 
     spool_pipes(self);
     process_hold_signals();
-    const char *stage_name = command_value(&self->command, "--emit=");
     if (stage_name) {
         self->status = translate_all(self, stage_to_emit(self, stage_name));
         return;

@@ -57,6 +57,12 @@ long_command() {
 }
 expect "a response file too long for a command line" long_command
 
+precompiled() {
+    echo '#include <scythe.h>' >common.h && scythe-cc -c common.h -o common.h.pch &&
+        gives 42 -Werror -Xclang -include-pch -Xclang common.h.pch -Xclang -include -Xclang common.h answer.c plain.c
+}
+expect "a precompiled header, as CMake passes it" precompiled
+
 from_pipe() {
     gives 42 -x c - < <(cat answer.c)
 }
@@ -90,11 +96,12 @@ expect "--version" sh -c 'scythe-cc --version | head -n 1 | grep "^scythe-cc [0-
 expect "--help" sh -c 'scythe-cc --help | grep -e -static-libscythe'
 expect "-v" scythe-cc -v
 
-# The object goes to a pipe that nobody reads, so the signal finds the last run of clang still at work.
+# The object goes to a pipe that is read only for the first run of clang, so the last run cannot end by itself.
 is_interrupted() {
     mkfifo stuck.o
     scythe-cc -c answer.c -o stuck.o &
     local compiler=$!
+    timeout 60 cat stuck.o
     until compgen -G "$TMPDIR/*/*/*.bc" || ! kill -0 $compiler; do sleep 0.05; done
     kill -TERM $compiler
     wait $compiler

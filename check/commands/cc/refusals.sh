@@ -93,6 +93,10 @@ END
 expect "SY_LOCAL in a function that the host calls" fails_with "local.c:2:39: error: the SY_LOCAL variable" -c local.c
 expect "with the host's chain" grep "local.c:5:25: note: in 'shared', called by 'main'" log
 
+printf '%s\n' '#include <scythe.h>' 'int step;' 'SY_KERNEL void k(int *p) {' '#pragma omp simd' \
+    'for (int i = 0; i < 4; i++) p[i] = step; }' >simd.c
+expect "code under an OpenMP directive" fails_with "simd.c:5:36: error" -fopenmp-simd -c simd.c
+
 cat >layout.c <<'END'
 #include <scythe.h>
 struct three { char bytes[3]; };

@@ -14,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIXED_WORDS = 5, EMITTED_CAPABILITY = 70 };
+enum { OPERAND_COUNT = 4, EMITTED_CAPABILITY = 70 };
 
 typedef struct {
     ir_context context;
@@ -197,13 +197,14 @@ static void write_stage(splitter *self)
 static void split(void *user)
 {
     splitter *self = user;
-    if (self->word_count < FIXED_WORDS)
+    self->command = command_parse(&self->context, self->word_count, self->words);
+    if (self->command.arguments.count < OPERAND_COUNT)
         ir_fail(&self->context, IR_INVALID, "scythe-split is a part of scythe-cc; run that instead");
-    self->stage = self->words[1];
-    self->source = (source_file){.context = &self->context, .path = self->words[2]};
-    self->preprocessed_path = self->words[3];
-    self->output_path = self->words[4];
-    self->command = command_parse(&self->context, self->word_count - FIXED_WORDS, self->words + FIXED_WORDS);
+    const argument *operands = &self->command.arguments.items[self->command.arguments.count - OPERAND_COUNT];
+    self->stage = operands[0].word;
+    self->source = (source_file){.context = &self->context, .path = operands[1].word};
+    self->preprocessed_path = operands[2].word;
+    self->output_path = operands[3].word;
     command_select(&self->command, ROLE_MEANING | ROLE_COMPILE, &self->source.options);
 
     source_load(&self->source, self->preprocessed_path);
@@ -215,7 +216,7 @@ static void split(void *user)
 
 int main(int argc, char **argv)
 {
-    splitter self = {.word_count = argc, .words = argv};
+    splitter self = {.word_count = argc - 1, .words = argv + 1};
     bool has_succeeded = process_try(&self.context, split, &self) && !self.has_failed;
     clang_disposeTranslationUnit(self.source.unit);
     clang_disposeIndex(self.source.index);

@@ -39,13 +39,20 @@ static enum CXChildVisitResult count_down(CXCursor cursor, CXCursor parent, CXCl
     return search->rank-- == 0 ? CXChildVisit_Break : CXChildVisit_Recurse;
 }
 
+static unsigned presumed_line(CXCursor cursor)
+{
+    unsigned line;
+    clang_getPresumedLocation(clang_getCursorLocation(cursor), NULL, &line, NULL);
+    return line;
+}
+
 /* A null location if the trees differ after all. */
 static CXSourceLocation location_as_written(const source_file *source, CXTranslationUnit original, CXCursor cursor)
 {
     tree_search search = {.cursor = cursor};
     if (!original || !clang_visitChildren(clang_getTranslationUnitCursor(source->unit), count_up_to, &search) ||
         !clang_visitChildren(clang_getTranslationUnitCursor(original), count_down, &search) ||
-        search.cursor.kind != cursor.kind)
+        search.cursor.kind != cursor.kind || presumed_line(search.cursor) != presumed_line(cursor))
         return clang_getNullLocation();
     CXFile file;
     unsigned offset;

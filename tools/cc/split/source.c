@@ -77,10 +77,23 @@ static bool has_errors(ir_context *context, CXTranslationUnit unit)
     return false;
 }
 
+/* libclang hides the statement under an OpenMP directive, so those become spaces. Declarations need theirs. */
+static const char *without_openmp(ir_context *context, const ir_text *text)
+{
+    static const char directive[] = "\n#pragma omp ";
+    char *copy = ir_duplicate(context, text->chars, text->length + 1);
+    for (char *at = strstr(copy, directive); at; at = strstr(at + 1, directive)) {
+        const char *word = at + strlen(directive);
+        if (!word_is_among(word, strcspn(word, " \n"), "begin declare end"))
+            memset(at + 1, ' ', strcspn(at + 1, "\n"));
+    }
+    return copy;
+}
+
 CXTranslationUnit source_parse(const source_file *source, const ir_text *text, const word_list *options)
 {
     ir_context *context = source->context;
-    struct CXUnsavedFile file = {"/scythe.i", text ? text->chars : NULL, text ? text->length : 0};
+    struct CXUnsavedFile file = {"/scythe.i", text ? without_openmp(context, text) : NULL, text ? text->length : 0};
     word_list words = {0};
     WORDS_ADD(context, &words, CLANG_PATH);
     for (uint32_t i = 0; i < options->count; i++)

@@ -1,6 +1,6 @@
 /* How scythe-cc calls its second program:
 
-       scythe-split STAGE SOURCE PREPROCESSED OUTPUT OPTION...
+       scythe-split OPTION... -- STAGE SOURCE PREPROCESSED OUTPUT
 
    PREPROCESSED is SOURCE as clang preprocessed it under the options, and is free of errors; its folder takes temporary
    files, which the caller removes. The exit status is 1 after a refusal or any other error. */
