@@ -11,11 +11,12 @@ enum { MOST_NESTED_RESPONSE_FILES = 64 };
 
 /* Each list is of shell patterns, separated by spaces. */
 static const char separate_value_options[] =
-    "-[ABDFGILTUbeloxuz] -M[FJQT] -X* -arch -dependency-dot -dependency-file -dumpdir -cxx-isystem -idirafter "
-    "-iframework -imacros -imultilib -include -include-pch -iprefix -iquote -isysroot -isystem -isystem-after "
-    "-ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot -mllvm -mthread-model -resource-dir -rpath "
-    "-serialize-diagnostics -target -working-directory --config --define-macro --for-linker --imacros --include "
-    "--include-directory --library-directory --param --prefix --serialize-diagnostics --sysroot --undefine-macro";
+    "-[ABDFGILTUbeloxuz] -M[FJQT] -Xanalyzer -Xarch_* -Xassembler -Xclang -Xlinker -Xpreprocessor -arch -cxx-isystem "
+    "-dependency-dot -dependency-file -dumpdir -idirafter -iframework -imacros -imultilib -include -include-pch "
+    "-iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot "
+    "-mllvm -mthread-model -resource-dir -rpath -serialize-diagnostics -target -working-directory --config "
+    "--define-macro --for-linker --imacros --include --include-directory --library-directory --param --prefix "
+    "--serialize-diagnostics --sysroot --undefine-macro";
 
 /* The first match decides, and any other option is ROLE_COMPILE. -fno-x is sorted as -fx is. */
 static const struct {
