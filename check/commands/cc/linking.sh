@@ -69,4 +69,3 @@ with_libraries() {
 }
 expect "kernels in shared libraries, linked or opened and closed" with_libraries
 expect "no temporary file is left" leaves_nothing
-exit 0

@@ -109,4 +109,3 @@ is_interrupted() {
 }
 expect "a signal ends it" is_interrupted
 expect "no temporary file is left" leaves_nothing
-exit 0

@@ -109,4 +109,3 @@ expect "an _Atomic struct" grep "layout.c:5:38: error: a kernel cannot use 'stru
 expect "-fsyntax-only refuses too" fails_with "layout.c:4:37: error" -fsyntax-only layout.c
 expect "-w and -Wfatal-errors hide no kernel" fails_with "layout.c:4:37: error" -w -Wfatal-errors -c layout.c
 expect "no temporary file is left" leaves_nothing
-exit 0

@@ -166,4 +166,3 @@ printf '\xef\xbb\xbf/* caf\xe9 */\r\nstatic void compute(long *out)\r\n{\r\n  *o
 printf '#include "agree.h"\r\n#ifdef BAD\r\nint g; SY_KERNEL void k(void) { g++; }\r\n#endif' >>"$odd/$odd.c"
 expect "a BOM, CRLF, Latin-1 and an odd path" gives 42 -g -I. "$odd/$odd.c"
 expect "and messages with the right place" fails_with "$odd/$odd.c:9:33: error" -I. -DBAD -c "$odd/$odd.c"
-exit 0
