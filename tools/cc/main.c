@@ -48,7 +48,8 @@ static const char *scratch_folder(driver *self)
     if (!self->scratch) {
         const char *parent = getenv("TMPDIR");
         char *name = ir_format(&self->context, "%s/scythe-cc-XXXXXX", parent && *parent ? parent : P_tmpdir);
-        if (!(self->scratch = mkdtemp(name)))
+        self->scratch = mkdtemp(name);
+        if (!self->scratch)
             fail_with_errno(&self->context, "create", name);
         setenv("TMPDIR", self->scratch, true);
     }
