@@ -159,10 +159,20 @@ static sums combine_lanes(const collectives *pass, const meeting *m, sums own)
 
 static ir_value *group_size(ir_builder *b)
 {
+    const uint32_t *known = b->kernel->group_size;
+    if (known[0])
+        return word(b, known[0] * known[1] * known[2]);
     ir_value *size = ir_position(b, IR_GROUP_SIZE, 0);
     for (uint32_t dimension = 1; dimension < IR_DIMENSIONS; dimension++)
         size = ir_binary(b, IR_MUL, size, ir_position(b, IR_GROUP_SIZE, dimension));
     return ir_resize(b, size, IR_I32, false);
+}
+
+ir_value *ir_existing_lanes(ir_builder *b)
+{
+    ir_value *first = ir_binary_constant(b, IR_AND, ir_linear_local_id(b), ~(IR_SUB_GROUP_SIZE - 1U));
+    ir_value *count = ir_binary_constant(b, IR_UMIN, ir_binary(b, IR_SUB, group_size(b), first), IR_SUB_GROUP_SIZE);
+    return ir_binary(b, IR_LSHR, word(b, UINT32_MAX), ir_binary(b, IR_SUB, word(b, IR_SUB_GROUP_SIZE), count));
 }
 
 static ir_value *present_lanes(const collectives *pass, ir_builder *b, const ir_value *collective, ir_value *mask)
@@ -171,10 +181,7 @@ static ir_value *present_lanes(const collectives *pass, ir_builder *b, const ir_
         return ir_build(b, IR_BALLOT, IR_I32, mask, ir_constant(b->kernel, IR_I1, 1));
     if (pass->group_size && pass->group_size % IR_SUB_GROUP_SIZE == 0)
         return mask;
-    ir_value *first = ir_binary_constant(b, IR_AND, ir_linear_local_id(b), ~(IR_SUB_GROUP_SIZE - 1U));
-    ir_value *count = ir_binary_constant(b, IR_UMIN, ir_binary(b, IR_SUB, group_size(b), first), IR_SUB_GROUP_SIZE);
-    ir_value *missing = ir_binary(b, IR_SUB, word(b, IR_SUB_GROUP_SIZE), count);
-    return ir_binary(b, IR_AND, mask, ir_binary(b, IR_LSHR, word(b, UINT32_MAX), missing));
+    return ir_binary(b, IR_AND, mask, ir_existing_lanes(b));
 }
 
 static meeting meet(const collectives *pass, ir_builder *b, const ir_value *collective, ir_value *mask)

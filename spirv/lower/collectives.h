@@ -14,6 +14,9 @@ enum {
 /* The constant that leaves every bit of the other operand as it is: -0 for a float sum, NaN for a float extreme. */
 ir_value *ir_identity(ir_kernel *kernel, ir_op combine, ir_type type);
 
+/* The mask of the lanes that the work-item's sub-group has; the last of a group may be short. */
+ir_value *ir_existing_lanes(ir_builder *b);
+
 /* The address of element `index`, an i32, of an array of `type`. */
 ir_value *ir_element_address(ir_builder *b, const ir_variable *array, ir_type type, ir_value *index);
 

@@ -1,0 +1,30 @@
+# What NVIDIA's tools can tell of our PTX and of our view of the driver, without a GPU.
+# shellcheck shell=bash source=check/harness.sh
+. "$srcdir/check/harness.sh"
+
+# assembles CAPABILITY: a warning fails it too.
+assembles() {
+    "$builddir/check/cuda/every-operation" "$1" >"$scratch/all.ptx" &&
+        ptxas --warning-as-error -O0 -arch=sm_90 "$scratch/all.ptx" -o /dev/null
+}
+
+refuses_old_cards() {
+    "$builddir/check/cuda/every-operation" 52 2>&1 | grep 'compute capability 6.0'
+}
+
+for capability in 61 130; do
+    if [[ ${CI:-} ]] || command -v ptxas >/dev/null; then
+        expect "every operation assembles for capability $capability" assembles $capability
+    else
+        skip "every operation assembles for capability $capability" "ptxas is absent"
+    fi
+done
+expect "capability 5.2 is refused" refuses_old_cards
+
+toolkit=$(dirname "$(command -v ptxas)")/..
+if [[ -f $toolkit/include/cuda.h ]]; then
+    expect "the driver's declarations agree with cuda.h" \
+        cc -fsyntax-only -I"$srcdir" -isystem "$toolkit/include" "$srcdir/check/cuda/declarations.c"
+else
+    skip "the driver's declarations agree with cuda.h" "cuda.h is absent"
+fi
