@@ -111,6 +111,8 @@ static void build_alone(void *user)
 
 static bool is_useful_variant(const instance *it)
 {
+    if (it->op == IR_NEXTAFTER && it->types[0] == IR_F16) /* lowering refuses it */
+        return false;
     switch (it->variant) {
     case PLAIN:
         return true;

@@ -23,12 +23,20 @@
 BOTH(round) BOTH(cbrt) BOTH(logb) BOTH(exp10) BOTH(log10) BOTH(log1p) BOTH(acos) BOTH(asinh) BOTH(acosh) BOTH(atanh)
 DOUBLE(exp) DOUBLE(exp2) DOUBLE(log) DOUBLE(log2) DOUBLE(cos) DOUBLE(tanh) DOUBLE(erfc)
 FLOAT(expm1) FLOAT(tan) FLOAT(asin) FLOAT(atan) FLOAT(sinh) FLOAT(cosh) FLOAT(erf)
-ODD(expm1) ODD(sin) ODD(tan) ODD(asin) ODD(atan) ODD(sinh) ODD(erf)
+ODD(expm1) ODD(sin) ODD(tan) ODD(asin) ODD(atan) ODD(erf)
 BINARY(fdim) BINARY(nextafter) BINARY(atan2) BINARY(hypot)
-
-/* libclc would index a table with a NaN. */
-double maths_cosh_f64(double x) { return x == x ? clc_cosh(x) : x; }
 /* clang-format on */
+
+/* Beyond the range, libclc would index a table with whatever the argument converts to. */
+double maths_sinh_f64(double x)
+{
+    return fabs(x) < 711 ? copysign(clc_sinh(x), x) : x * INFINITY;
+}
+
+double maths_cosh_f64(double x)
+{
+    return fabs(x) < 711 ? clc_cosh(x) : fabs(x) * INFINITY;
+}
 
 float maths_erfc_f32(float x)
 {
