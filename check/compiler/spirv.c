@@ -238,6 +238,8 @@ static ir_module *sample_module(void)
     ir_store(&b, out, ir_constant(k, IR_GENERIC_PTR, 0));
     b.location = (ir_location){0};
     ir_value *format = ir_variable_address(k, module_of(&b)->variables.items[1]);
+    ir_load(&b, IR_I16, ir_binary(&b, IR_PTR_ADD, format, i))->flags = IR_INVARIANT;
+    ir_load(&b, IR_I8, format)->flags = IR_VOLATILE;
     ir_build(&b, IR_PRINTF, IR_VOID, format, x, own, i);
     ir_build(&b, IR_PRINTF, IR_VOID, format, ir_atomic_update(&b, IR_FADD, out, x));
     ir_build(&b, IR_BARRIER, IR_VOID);

@@ -132,7 +132,7 @@ static void test_failures(sy_queue *q)
     sy_buffer *out = sy_buffer_new(int, 50 * 3);
     EXPECT_STATUS(sy_wait(sy_launch(q, fussy, sy_range(50, 3), 41, 2, sy_overwrite(out))), SY_KERNEL_FAULT);
     char want[256];
-    snprintf(want, sizeof want, "printf.c:%d: kernel 'fussy' failed in work-item (41, 2, 0): x != bad_x || y != bad_y",
+    snprintf(want, sizeof want, "printf.c:%d: kernel 'fussy' failed in work-item (41, 2, 0): assertion 'x != bad_x",
              ASSERT_LINE);
     EXPECT(strstr(sy_last_error(), want), "got '%s'", sy_last_error());
 

@@ -1,6 +1,8 @@
-/* The host's side of printf and of failures, on records that are made here. */
+/* printf and failures: the host's side on records that are made here, and the kernel's side at its limits. */
 #include "lib/report.h"
 #include "check/suites.h"
+#include "lib/backend.h"
+#include "spirv/ir/build.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -177,8 +179,79 @@ START_TEST(a_failure_names_its_place_and_work_item)
     ck_assert_str_eq(why.message, "a.c:12: kernel 'k' failed in work-item (8589934592, 5, 6): (not a constant string)");
 }
 
+/* ---- the kernel's side, on the interpreter ---- */
+
+enum { ITEMS = 256 };
+
+typedef struct {
+    record_header header;
+    unsigned char records[1024];
+} record_buffer;
+
+static void lower_reporter(void *target)
+{
+    ir_builder b = ir_at_end(kernel, kernel->blocks.items[0]);
+    ir_value *text = ir_variable_address(kernel, constant("%d\n", 4)), *seven = ir_constant(kernel, IR_I32, 7);
+    ir_build(&b, IR_PRINTF, IR_VOID, text, seven);
+    ir_build(&b, IR_FAIL, IR_VOID, text, text, seven);
+    ir_return(&b);
+    ir_tidy(kernel);
+    ir_lower(kernel, target, &(ir_launch_facts){{ITEMS, 1, 1}, true, true, true, true});
+}
+
+/* Each work-item prints and fails. */
+static void run_reporter(record_buffer *buffer)
+{
+    const backend *cpu = &cpu_backend;
+    device *const *devices;
+    size_t count;
+    fault why;
+    program *code;
+    stream *line;
+    marker *end;
+    start_launch();
+    ck_assert(cpu->discover(&devices, &count, &why) && cpu->open(devices[0], &why));
+    ck_assert(fault_try(&why, &context, lower_reporter, &devices[0]->target));
+    uint64_t *arguments = IR_NEW(&context, uint64_t, kernel->params.count);
+    for (uint32_t i = 0; i < kernel->params.count; i++)
+        arguments[i] = kernel->params.items[i].role == IR_ROLE_RECORDS ? (uintptr_t)buffer : DATA;
+    launch grid = {.groups = {1, 1, 1}, .group_size = {ITEMS, 1, 1}, .arguments = arguments};
+    if (!cpu->compile(devices[0], kernel, &code, &why) || !cpu->create_stream(devices[0], false, &line, &why) ||
+        !cpu->launch(line, code, &grid, &why) || !cpu->mark(line, &end, &why) || !cpu->wait(devices[0], end, &why))
+        ck_abort_msg("%s", why.message);
+    cpu->release_marker(devices[0], end);
+    cpu->destroy_stream(line);
+    cpu->destroy_program(devices[0], code);
+}
+
+START_TEST(a_kernel_writes_nothing_past_the_capacity)
+{
+    record_buffer buffer = {{.capacity = 2 * record_size(1) + 4 * _i}, {0}};
+    memset(buffer.records, 0x7b, sizeof buffer.records);
+    run_reporter(&buffer);
+    for (size_t i = buffer.header.capacity; i < sizeof buffer.records; i++)
+        ck_assert_uint_eq(buffer.records[i], 0x7b);
+    ck_assert_uint_eq(buffer.header.dropped, ITEMS - 2);
+    ck_assert_uint_eq(buffer.header.failures, ITEMS);
+
+    header = buffer.header;
+    memcpy(records, buffer.records, sizeof buffer.records);
+    print();
+    ck_assert_str_eq(out, "7\n7\n");
+}
+
+START_TEST(counters_past_their_limits_stand_still)
+{
+    const record_header full = {.used = UINT32_MAX / 2, .dropped = RECORD_MAX_COUNT + 1, .failures = UINT32_MAX};
+    record_buffer buffer = {full, {0}};
+    run_reporter(&buffer);
+    ck_assert_mem_eq(&buffer.header, &full, sizeof full);
+}
+
 SUITE(report)
 {
+    tcase_add_loop_test(tests, a_kernel_writes_nothing_past_the_capacity, 0, record_size(1) / 4);
+    tcase_add_test(tests, counters_past_their_limits_stand_still);
     tcase_add_test(tests, conversions_are_those_of_c);
     tcase_add_test(tests, only_constant_strings_are_followed);
     tcase_add_loop_test(tests, a_misused_conversion_is_shown_and_told_once, 0, COUNT_OF(misuses));

@@ -140,6 +140,20 @@ static ir_value *read_access_operands(spirv_reader *r, ir_value *access)
     return access;
 }
 
+static bool points_into_constant(const spirv_entity *pointer)
+{
+    return pointer->kind == ENTITY_ADDRESS ? pointer->variable->is_constant : pointer->is_in_constant;
+}
+
+static ir_value *read_load(spirv_reader *r, ir_type type)
+{
+    bool is_in_constant = points_into_constant(spirv_peek_id(r));
+    ir_value *load = read_access_operands(r, ir_load(&r->builder, type, take_value(r)));
+    if (is_in_constant && !(load->flags & IR_VOLATILE))
+        load->flags |= IR_INVARIANT;
+    return load;
+}
+
 static void read_store(spirv_reader *r)
 {
     ir_value *pointer = take_value(r), *value = take_value(r);
@@ -312,11 +326,6 @@ static ir_value *read_listed(spirv_reader *r, ir_type type)
     return ir_ops[op].properties & IR_IS_ATOMIC ? read_atomic(r, op, type) : build_from_rest(r, op, type);
 }
 
-static ir_value *read_load(spirv_reader *r, ir_type type)
-{
-    return read_access_operands(r, ir_load(&r->builder, type, take_value(r)));
-}
-
 static ir_value *read_space_cast(spirv_reader *r, ir_type type)
 {
     return build_from_rest(r, IR_SPACE_CAST, type);
@@ -375,6 +384,8 @@ static void read_value(spirv_reader *r)
         return;
     }
     bool is_void = result->type->opcode == SpvOpTypeVoid && r->opcode == SpvOpFunctionCall;
+    if (read == read_bitcast || read == read_pointer_addition || read == read_space_cast)
+        result->is_in_constant = points_into_constant(spirv_peek_id(r));
     ir_value *value = read(r, is_void ? IR_VOID : scalar_type(r, result->type));
     if (read != read_bitcast)
         value->flags |= result->notes.flags;

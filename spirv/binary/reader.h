@@ -59,6 +59,7 @@ struct spirv_entity {
     spirv_kind kind;
     const spirv_layout *type; /* for a type, itself */
     const ir_kernel *owner;   /* of a label, a value or `variable` */
+    bool is_in_constant;      /* of a value: it is known to point into a constant variable */
     spirv_notes notes;
     union {
         const char *text;
@@ -117,8 +118,9 @@ void spirv_skip_operands(spirv_reader *r);
 uint32_t spirv_take_word(spirv_reader *r);
 const char *spirv_take_text(spirv_reader *r);
 uint32_t spirv_take_alignment(spirv_reader *r);
-/* It need not be defined yet. */
+/* It need not be defined yet. Peeking leaves it to be taken. */
 spirv_entity *spirv_take_id(spirv_reader *r);
+spirv_entity *spirv_peek_id(spirv_reader *r);
 spirv_entity *spirv_take(spirv_reader *r, spirv_kind kind);
 const spirv_layout *spirv_take_type(spirv_reader *r);
 /* The id of an integer constant. */

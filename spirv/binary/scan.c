@@ -96,6 +96,13 @@ spirv_entity *spirv_take_id(spirv_reader *r)
     return r->entities[id];
 }
 
+spirv_entity *spirv_peek_id(spirv_reader *r)
+{
+    spirv_entity *entity = spirv_take_id(r);
+    r->next--;
+    return entity;
+}
+
 spirv_entity *spirv_take(spirv_reader *r, spirv_kind kind)
 {
     spirv_entity *entity = spirv_take_id(r);
