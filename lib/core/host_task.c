@@ -1,0 +1,84 @@
+/* Submits host tasks, and runs each on a thread of the scheduler's. */
+#include "lib/core/host_task.h"
+
+#include "lib/core/buffer.h"
+#include "lib/core/queue.h"
+#include "lib/core/wait.h"
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+static void run(struct job *job)
+{
+    struct command *command = OWNER_OF(job, struct command, job);
+    wait_begin_hold(command);
+    scheduler_unlock();
+    double start = now();
+    command->work.task.function(command->work.task.user, (void *const *)command->lists.payload.items);
+    command->seconds = now() - start;
+    scheduler_lock();
+    wait_end_hold(command);
+    command_retire(command);
+    scheduler_run_jobs();
+    wait_count_task(-1);
+}
+
+void host_task_start(struct command *command)
+{
+    command->stage = STAGE_ON_HOST;
+    command->job.run = run;
+    command->failure = buffers_find_bad_input(command);
+    if (!command->failure && scheduler_hand_over(&command->job)) {
+        wait_count_task(1);
+        return;
+    }
+    if (!command->failure) {
+        fault why;
+        fault_set(&why, SY_NO_MEMORY, "no thread could be started for a host task");
+        command->failure = failure_new(&why);
+    }
+    command_retire(command);
+}
+
+static bool bind(size_t count, const sy_accessor accessors[], struct access accesses[], void *data[], fault *why)
+{
+    for (size_t i = 0; i < count; i++) {
+        place part;
+        if (!buffer_resolve(accessors[i], &accesses[i], why) || !buffer_locate(&accesses[i], NULL, &part, why))
+            return fault_prefix(why, "sy_host_task, accessor %zu: ", i);
+        data[i] = part.host;
+    }
+    return true;
+}
+
+static bool check(sy_host_function function, size_t count, const sy_accessor accessors[], fault *why)
+{
+    if (!function)
+        return fault_set(why, SY_INVALID, "sy_host_task: the function is NULL");
+    if (count > SY_MAX_ARGUMENTS)
+        return fault_set(why, SY_INVALID, "sy_host_task: %zu accessors, but the most is %d", count, SY_MAX_ARGUMENTS);
+    return accessors || count == 0 || fault_set(why, SY_INVALID, "sy_host_task: the accessors are NULL");
+}
+
+sy_event sy_host_task_array(sy_queue *q, sy_host_function function, void *user, size_t count,
+                            const sy_accessor accessors[])
+{
+    sy_event refusal;
+    if (!queue_admits(q, "sy_host_task", &refusal))
+        return refusal;
+    fault why;
+    struct access accesses[SY_MAX_ARGUMENTS];
+    void *data[SY_MAX_ARGUMENTS];
+    if (!check(function, count, accessors, &why) || !bind(count, accessors, accesses, data, &why))
+        return queue_refuse(q, &why);
+    return queue_submit(q, &(struct request){.work = {.kind = WORK_HOST_TASK, .task = {function, user}},
+                                             .order = ORDER_AGAINST_ALL,
+                                             .accesses = accesses,
+                                             .access_count = count,
+                                             .payload = (const void *)data,
+                                             .payload_bytes = count * sizeof *data});
+}

@@ -1,0 +1,198 @@
+/* The registry that leads from a stub to its kernel, and the reading of a module. */
+#include "lib/core/module.h"
+
+#include "lib/core/errors.h"
+#include "lib/core/process.h"
+#include "lib/core/variant.h"
+#include "spirv/binary/spirv.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *kernels;
+static atomic_bool has_rejects;
+
+static int compare_words(uintptr_t a, uintptr_t b)
+{
+    return (a > b) - (a < b);
+}
+
+/* The dynamic linker may give kernels of two libraries one address. A key has no module, and matches either. */
+static int compare(const void *left, const void *right)
+{
+    const struct kernel *a = left, *b = right;
+    int order = compare_words((uintptr_t)a->stub, (uintptr_t)b->stub);
+    return order || !a->module || !b->module ? order : compare_words((uintptr_t)a, (uintptr_t)b);
+}
+
+static void free_unused(struct job *job)
+{
+    struct module *module = OWNER_OF(job, struct module, lease.on_end);
+    scheduler_unlock();
+    for (size_t i = 0; i < module->kernel_count; i++)
+        variants_free(&module->kernels[i]);
+    module_free_data(module);
+    ir_context_release(&module->context);
+    pthread_mutex_destroy(&module->build_lock);
+    free(module);
+    scheduler_lock();
+}
+
+static void withdraw(struct module *module)
+{
+    for (size_t i = 0; i < module->kernel_count; i++)
+        tdelete(&module->kernels[i], &kernels, compare);
+}
+
+static bool check_format(const sy_module_info *info, fault *why)
+{
+    if (info->version > SY_MODULE_VERSION)
+        return fault_set(why, SY_UNSUPPORTED,
+                         "a later Scythe compiled this kernel, to format version %u, but this runtime reads only up to "
+                         "version %d",
+                         info->version, SY_MODULE_VERSION);
+    if (info->version == 0 || info->size < sizeof *info || !info->handle)
+        return fault_set(why, SY_BUILD_FAILED, "the descriptor of this kernel's module is damaged");
+    return true;
+}
+
+static struct module *add_module(const sy_module_info *info)
+{
+    struct module *module = calloc(1, sizeof *module + info->kernel_count * sizeof *module->kernels);
+    if (!module)
+        return NULL;
+    module->info = info;
+    module->lease = (struct lease){1, {.run = free_unused}};
+    for (; module->kernel_count < info->kernel_count; module->kernel_count++) {
+        struct kernel *kernel = &module->kernels[module->kernel_count];
+        kernel->module = module;
+        kernel->info = &info->kernels[module->kernel_count];
+        kernel->stub = kernel->info->stub;
+        if (!tsearch(kernel, &kernels, compare)) {
+            withdraw(module);
+            free(module);
+            return NULL;
+        }
+    }
+    pthread_mutex_init(&module->build_lock, NULL);
+    return module;
+}
+
+static struct module *register_module(const sy_module_info *info, fault *why)
+{
+    if (!check_format(info, why))
+        return NULL;
+    pthread_mutex_lock(&lock);
+    if (!*info->handle)
+        *info->handle = add_module(info);
+    struct module *module = *info->handle;
+    pthread_mutex_unlock(&lock);
+    if (!module)
+        fault_no_memory(why);
+    return module;
+}
+
+/* A failure is told when one of the module's kernels is launched, since the program may never need them. */
+void sy_module_register(const sy_module_info *info)
+{
+    fault ignored;
+    if (process_is_forked() || !register_module(info, &ignored))
+        has_rejects = true;
+}
+
+/* At exit the drivers may be gone, and other threads may still be launching, so everything is left in place. */
+void sy_module_unregister(const sy_module_info *info)
+{
+    fault ignored;
+    if (process_is_forked() || process_is_exiting() || !check_format(info, &ignored))
+        return;
+    pthread_mutex_lock(&lock);
+    struct module *module = *info->handle;
+    *info->handle = NULL;
+    if (module)
+        withdraw(module);
+    pthread_mutex_unlock(&lock);
+    if (module) {
+        scheduler_lock();
+        lease_end(&module->lease);
+        scheduler_leave();
+    }
+}
+
+bool module_has_rejects(void)
+{
+    return has_rejects;
+}
+
+struct kernel *module_find_kernel(sy_kernel stub, fault *why)
+{
+    struct kernel key;
+    key.module = NULL;
+    key.stub = stub;
+    pthread_mutex_lock(&lock);
+    struct kernel **found = (struct kernel **)tfind(&key, &kernels, compare);
+    struct kernel *kernel = found ? *found : NULL;
+    pthread_mutex_unlock(&lock);
+    if (!kernel)
+        fault_set(why, SY_INVALID, "the function is not a kernel: it needs SY_KERNEL, in a file that scythe-cc compiles%s",
+                  has_rejects ? ", and in a format version that this runtime reads" : "");
+    return kernel;
+}
+
+struct kernel *module_kernel_at(const sy_module_info *info, uint32_t index, fault *why)
+{
+    struct module *module = register_module(info, why);
+    if (module && index >= module->kernel_count) {
+        fault_set(why, SY_BUILD_FAILED, "%s has no kernel number %u", info->source, index);
+        return NULL;
+    }
+    return module ? &module->kernels[index] : NULL;
+}
+
+static void read_module(void *user)
+{
+    struct module *module = user;
+    const sy_module_info *info = module->info;
+    for (uint32_t i = 0; i < info->image_count && !module->ir; i++)
+        if (info->images[i].kind == SY_IMAGE_SPIRV)
+            module->ir = spirv_read(&module->context,
+                                    (spirv_binary){info->images[i].data, info->images[i].bytes / sizeof(uint32_t)});
+    if (!module->ir)
+        ir_fail(&module->context, IR_INVALID, "it has no SPIR-V");
+}
+
+static bool agrees_with_descriptor(const ir_kernel *ir, const sy_kernel_info *info)
+{
+    bool agrees = ir->params.count == info->parameter_count && info->parameter_count <= SY_MAX_ARGUMENTS;
+    for (uint32_t i = 0; agrees && i < info->parameter_count; i++)
+        agrees = ir->params.items[i].size == info->parameters[i].size &&
+                 ir_is_pointer(ir->params.items[i].type) == !!(info->parameters[i].flags & SY_PARAMETER_POINTER);
+    return agrees;
+}
+
+static bool load(struct kernel *kernel, fault *why)
+{
+    struct module *module = kernel->module;
+    if (!module->ir && !fault_try(why, &module->context, read_module, module)) {
+        ir_context_release(&module->context);
+        return fault_prefix(why, "cannot read the module of %s: ", module->info->source);
+    }
+    const ir_kernel *ir = ir_find_kernel(module->ir, kernel->info->entry);
+    if (!ir || !agrees_with_descriptor(ir, kernel->info))
+        return fault_set(why, SY_BUILD_FAILED, "the SPIR-V of %s does not match its descriptor", module->info->source);
+    kernel->traits = ir_find_traits(ir);
+    kernel->ir = ir;
+    return true;
+}
+
+bool module_load_kernel(struct kernel *kernel, fault *why)
+{
+    if (kernel->ir)
+        return true;
+    pthread_mutex_lock(&kernel->module->build_lock);
+    bool is_loaded = kernel->ir || load(kernel, why);
+    pthread_mutex_unlock(&kernel->module->build_lock);
+    return is_loaded;
+}

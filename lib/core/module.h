@@ -1,0 +1,51 @@
+/* Registered modules and their kernels. A module's SPIR-V is read when one of its kernels is first used. */
+#ifndef CORE_MODULE_H
+#define CORE_MODULE_H
+
+#include "lib/core/devices.h"
+#include "lib/core/scheduler.h"
+#include "spirv/analysis/traits.h"
+
+#include <pthread.h>
+#include <scythe.h>
+#include <scythe/module.h>
+
+struct kernel {
+    struct module *module;
+    const sy_kernel_info *info; /* goes with its library, which commands may outlive */
+    sy_kernel stub;
+
+    /* Written under the module's `build_lock`, and read without it. */
+    _Atomic(const ir_kernel *) ir;
+    ir_traits traits; /* valid once `ir` is set */
+    _Atomic(struct variant *) variants;
+};
+
+struct module {
+    const sy_module_info *info;
+    struct lease lease;
+
+    pthread_mutex_t build_lock;
+    ir_context context;
+    const ir_module *ir;
+    struct module_data *data; /* a list, with one for each device */
+
+    size_t kernel_count;
+    struct kernel kernels[];
+};
+
+/* NULL if no registered module has it. */
+struct kernel *module_find_kernel(sy_kernel stub, fault *why);
+/* Whether a function that is not found may still be a kernel, of a module that could not be registered. */
+bool module_has_rejects(void);
+/* For a stub. Registers the module if need be. */
+struct kernel *module_kernel_at(const sy_module_info *info, uint32_t index, fault *why);
+
+/* Sets the kernel's `ir` and `traits`. */
+bool module_load_kernel(struct kernel *kernel, fault *why);
+
+/* The module's variables on a device, which are placed there once. The caller holds `build_lock`. */
+const allocation *module_place_data(struct module *module, struct engine *engine, fault *why);
+void module_free_data(struct module *module);
+
+#endif

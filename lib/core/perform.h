@@ -1,0 +1,10 @@
+/* Turns a command into a back end's calls. */
+#ifndef CORE_PERFORM_H
+#define CORE_PERFORM_H
+
+#include "lib/core/command.h"
+
+/* For its lane's issuer, unlocked. `backlog` counts the commands before it in the lane that have not retired. */
+bool perform(struct command *command, uint64_t backlog, fault *why);
+
+#endif

@@ -1,0 +1,80 @@
+/* The handlers for fork and exit. */
+#include "lib/core/process.h"
+
+#include "lib/core/devices.h"
+#include "lib/core/errors.h"
+#include "lib/core/wait.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A host task may be blocked on something that the exiting thread will never do. */
+enum { HOST_TASK_PATIENCE_SECONDS = 2 };
+
+static atomic_bool is_forked, is_exiting, is_watching_exit;
+
+static void enter_child(void)
+{
+    is_forked = true;
+    errors_reset_after_fork();
+    devices_reset_after_fork();
+}
+
+static void add_fork_handler(void)
+{
+    pthread_atfork(NULL, NULL, enter_child);
+}
+
+void process_watch_forks(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, add_fork_handler);
+}
+
+bool process_is_forked(void)
+{
+    return is_forked;
+}
+
+bool process_admits(void)
+{
+    if (!is_forked)
+        return true;
+    fault why;
+    fault_set(&why, (sy_status)STATUS_OF_FORKED_CALLS,
+              "this process was forked from one that already used Scythe, and cannot use it; fork earlier, or exec");
+    error_raise(&why);
+    return false;
+}
+
+bool process_is_exiting(void)
+{
+    return is_exiting;
+}
+
+static void finish_work(void)
+{
+    is_exiting = true;
+    if (is_forked || !atomic_exchange(&is_watching_exit, false))
+        return;
+    scheduler_lock();
+    uint64_t last = command_last_serial();
+    struct timespec deadline = scheduler_deadline(HOST_TASK_PATIENCE_SECONDS);
+    do
+        wait_for_lanes(last);
+    while (wait_for_a_host_task(&deadline));
+    scheduler_leave();
+}
+
+void process_watch_exit(void)
+{
+    if (atexit(finish_work) == 0)
+        is_watching_exit = true;
+}
+
+void process_keep_watching_exit(void)
+{
+    if (!is_watching_exit)
+        process_watch_exit();
+}

@@ -1,0 +1,23 @@
+/* What the runtime does when the process forks or exits. */
+#ifndef CORE_PROCESS_H
+#define CORE_PROCESS_H
+
+#include "lib/fault.h"
+
+/* Call this before a back end is touched. */
+void process_watch_forks(void);
+/* A child has the parent's locks and drivers, but none of its threads. */
+bool process_is_forked(void);
+/* False in such a child, after raising the error. Any call that would take a lock asks this first. */
+bool process_admits(void);
+enum { STATUS_OF_FORKED_CALLS = SY_BACKEND_FAILED };
+
+/* Once this holds, drivers may have shut down. */
+bool process_is_exiting(void);
+/* Sees that work in flight is finished at exit. Handlers run latest first, so call this again whenever a driver may
+   have added its own. */
+void process_watch_exit(void);
+/* The same, unless such a handler has yet to run. */
+void process_keep_watching_exit(void);
+
+#endif

@@ -1,0 +1,151 @@
+/* Creating queues, waiting for them and destroying them. */
+#include "lib/core/queue.h"
+
+#include "lib/core/buffer.h"
+#include "lib/core/events.h"
+#include "lib/core/lane.h"
+#include "lib/core/process.h"
+#include "lib/core/timing.h"
+#include "lib/core/wait.h"
+
+sy_queue *sy_queue_create(const char *selector)
+{
+    if (!process_admits())
+        return NULL;
+    fault why;
+    struct engine *engine = devices_open(selector, &why);
+    if (!engine) {
+        error_raise(&why);
+        return NULL;
+    }
+    sy_queue *q = calloc(1, sizeof *q);
+    if (q) {
+        q->engine = engine;
+        scheduler_lock();
+        q->lanes = lane_set_take(engine);
+        scheduler_unlock();
+    }
+    if (q && q->lanes)
+        return q;
+    free(q);
+    fault_no_memory(&why);
+    error_raise(&why);
+    return NULL;
+}
+
+const sy_device *sy_queue_device(const sy_queue *q)
+{
+    if (q)
+        return &q->engine->device->info;
+    error_raise_invalid("sy_queue_device: the queue is NULL");
+    return NULL;
+}
+
+void queue_remove(struct command *command)
+{
+    sy_queue *q = command->queue;
+    *(command->older ? &command->older->newer : &q->oldest) = command->newer;
+    *(command->newer ? &command->newer->older : &q->newest) = command->older;
+    q->count--;
+    if (!q->failure)
+        q->failure = command->failure;
+    if (command->is_timed)
+        timing_set(q->timing, command->ticket.serial, command->seconds);
+}
+
+/* Waits for the commands submitted so far. Returns locked, or else false after raising the error. */
+static bool finish(sy_queue *q, const char *call)
+{
+    uint64_t search = wait_begin_search(), last = command_last_serial();
+    for (struct command *command = q->oldest; search && command; command = command->newer)
+        if (wait_would_never_end(search, command)) {
+            wait_refuse(call);
+            return false;
+        }
+    buffers_send_home();
+    if (q->newest)
+        wait_for(q->newest->ticket);
+    while (q->oldest && q->oldest->ticket.serial <= last)
+        wait_for(q->oldest->ticket);
+    return true;
+}
+
+static sy_status take_status(sy_queue *q)
+{
+    const struct failure *failure = q->failure;
+    q->failure = NULL;
+    return failure_return(failure);
+}
+
+sy_status sy_queue_wait(sy_queue *q)
+{
+    if (!process_admits())
+        return (sy_status)STATUS_OF_FORKED_CALLS;
+    if (!q)
+        return error_raise_invalid("sy_queue_wait: the queue is NULL");
+    scheduler_lock();
+    if (!finish(q, "sy_queue_wait"))
+        return SY_INVALID;
+    sy_status status = take_status(q);
+    scheduler_leave();
+    return status;
+}
+
+sy_status sy_queue_destroy(sy_queue *q)
+{
+    if (!q)
+        return SY_OK;
+    if (!process_admits())
+        return (sy_status)STATUS_OF_FORKED_CALLS;
+    scheduler_lock();
+    /* Its host tasks may submit more. */
+    while (q->oldest)
+        if (!finish(q, "sy_queue_destroy"))
+            return SY_INVALID;
+    sy_status status = take_status(q);
+    lane_set_return(q->lanes);
+    timing_free(q->timing);
+    scheduler_leave();
+    free(q);
+    return status;
+}
+
+void sy_queue_set_timing(sy_queue *q, bool is_timed)
+{
+    sy_event refusal;
+    if (!queue_admits(q, "sy_queue_set_timing", &refusal))
+        return;
+    scheduler_lock();
+    if (is_timed && !q->timing)
+        q->timing = timing_new();
+    bool has_failed = is_timed && !q->timing;
+    q->is_timed = is_timed && q->timing;
+    scheduler_unlock();
+    if (has_failed) {
+        fault why;
+        fault_no_memory(&why);
+        queue_refuse(q, &why);
+    }
+}
+
+sy_event sy_queue_mark(sy_queue *q)
+{
+    sy_event refusal;
+    if (!queue_admits(q, "sy_queue_mark", &refusal))
+        return refusal;
+    return queue_submit(q, &(struct request){.order = ORDER_AFTER_ALL});
+}
+
+void sy_queue_after(sy_queue *q, sy_event event)
+{
+    sy_event refusal;
+    if (queue_admits(q, "sy_queue_after", &refusal))
+        queue_submit(q, &(struct request){.order = ORDER_BEFORE_ALL, .after = event_ticket(event)});
+}
+
+sy_event sy_queue_fail(sy_queue *q, sy_status status, const char *message)
+{
+    fault why;
+    fault_set(&why, status == SY_OK ? SY_INVALID : status, "%s", message ? message : "a library refused a command");
+    return queue_refuse(q, &why);
+}

@@ -1,0 +1,69 @@
+/* What a command does, apart from when it does it. */
+#ifndef CORE_WORK_H
+#define CORE_WORK_H
+
+#include "lib/backend.h"
+
+#include <scythe.h>
+
+/* A checked accessor, in bytes. */
+struct access {
+    sy_buffer *buffer;
+    size_t start, end;
+    sy_access mode;
+};
+
+static inline bool access_is_empty(const struct access *access)
+{
+    return access->start == access->end;
+}
+
+static inline bool access_reads(const struct access *access)
+{
+    return access->mode == SY_READ || access->mode == SY_READ_WRITE;
+}
+
+static inline bool access_writes(const struct access *access)
+{
+    return access->mode != SY_READ;
+}
+
+/* A grid with its groups chosen. */
+struct shape {
+    uint64_t global[IR_DIMENSIONS], groups[IR_DIMENSIONS];
+    uint32_t group_size[IR_DIMENSIONS];
+    size_t local_bytes;
+};
+
+/* Each may have a payload, which is copied at submission. */
+enum work_kind {
+    WORK_NOTHING,     /* only keeps its place in the order */
+    WORK_LAUNCH,      /* payload: the argument block */
+    WORK_COPY,        /* the user's */
+    WORK_TRANSFER,    /* the runtime's copy of part of a buffer, from one site to another */
+    WORK_FILL,        /* payload: the pattern */
+    WORK_HOST_TASK,   /* payload: the function's `data` */
+    WORK_HOST_ACCESS, /* lasts from sy_host_acquire to sy_host_release */
+};
+
+struct work {
+    enum work_kind kind;
+    union {
+        struct {
+            const struct variant *variant;
+            struct shape shape;
+            bool uses_pointers;
+        } launch;
+        struct {
+            place to, from;
+            size_t bytes;
+            unsigned from_site; /* of a transfer */
+        } move;
+        struct {
+            sy_host_function function;
+            void *user;
+        } task;
+    };
+};
+
+#endif
