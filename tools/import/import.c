@@ -1,4 +1,93 @@
+/* Reads the bitcode and takes it through the importer's steps. */
 #include "tools/import/import.h"
+#include "tools/import/pipeline.h"
+#include "tools/import/prepare.h"
 
-const char *const import_clang_options[] = {NULL};
-ir_module *import_module(ir_context *context, const import_job *job) { (void)job; ir_fail(context, IR_UNSUPPORTED, "no importer"); }
+#include <llvm-c/BitReader.h>
+
+/* clang-format off */
+const char *const import_clang_options[] = {
+    "--target=spirv64",
+    "-Xclang", "-fcuda-is-device",            /* without it, plain pointers are private rather than generic */
+    "-fconvergent-functions",
+    "-O2", "-Xclang", "-disable-llvm-passes", /* what an optimiser needs, but none of its passes */
+    "-nostdlibinc",
+    "-fno-math-errno",
+    "-fcomplex-arithmetic=improved",          /* the default calls the compiler's library */
+    "-gline-tables-only",
+    "-fdebug-compilation-dir=.",              /* file names stay as they were given */
+    "-fno-discard-value-names",
+    "-emit-llvm", "-c",
+    NULL,
+};
+/* clang-format on */
+
+/* What must be disposed of, however the work ends. */
+typedef struct {
+    const import_job *job;
+    translator t;
+    LLVMContextRef llvm;
+    LLVMMemoryBufferRef bitcode;
+    LLVMModuleRef source;
+    LLVMTargetMachineRef machine;
+} session;
+
+/* Without a handler LLVM prints, and exits on an error. The call that failed says so too. */
+static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *user)
+{
+    (void)diagnostic, (void)user;
+}
+
+static void read_bitcode(session *s)
+{
+    const char *path = s->job->bitcode_path;
+    char *reason;
+    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &s->bitcode, &reason)) {
+        const char *copy = ir_format(s->t.context, "%s", reason);
+        LLVMDisposeMessage(reason);
+        ir_fail(s->t.context, IR_INVALID, "cannot read %s: %s", path, copy);
+    }
+    if (LLVMParseBitcodeInContext2(s->llvm, s->bitcode, &s->source))
+        ir_fail(s->t.context, IR_INVALID, "%s is not bitcode that this LLVM can read", path);
+}
+
+static void import(void *user)
+{
+    session *s = user;
+    translator *t = &s->t;
+    const import_job *job = s->job;
+    read_bitcode(s);
+    s->machine = create_target_machine(t->context, s->source);
+    t->module = ir_module_new(t->context);
+    t->layout = LLVMGetModuleDataLayout(s->source);
+
+    prepare_module(s->source);
+    LLVMValueRef *functions = IR_NEW(t->context, LLVMValueRef, job->kernel_count);
+    for (size_t i = 0; i < job->kernel_count; i++) {
+        functions[i] = LLVMGetNamedFunction(s->source, job->kernel_names[i]);
+        if (!functions[i] || LLVMIsDeclaration(functions[i]))
+            ir_fail(t->context, IR_INVALID, "clang made no code for the kernel '%s'", job->kernel_names[i]);
+        declare_kernel(t, functions[i]);
+        prepare_kernel(functions[i]);
+    }
+    run_pipeline(t->context, s->machine, functions, job->kernel_count, job->optimisation_level);
+    for (size_t i = 0; i < job->kernel_count; i++)
+        define_kernel(t, t->module->kernels.items[i], functions[i]);
+}
+
+ir_module *import_module(ir_context *context, const import_job *job)
+{
+    session s = {.job = job, .t.context = context, .llvm = LLVMContextCreate()};
+    LLVMContextSetDiagnosticHandler(s.llvm, ignore_diagnostic, NULL);
+    s.t.folder = LLVMCreateBuilderInContext(s.llvm);
+    ir_outcome outcome = ir_try(context, import, &s);
+
+    LLVMDisposeBuilder(s.t.folder);
+    LLVMDisposeTargetMachine(s.machine);
+    LLVMDisposeModule(s.source);
+    LLVMDisposeMemoryBuffer(s.bitcode);
+    LLVMContextDispose(s.llvm);
+    if (outcome != IR_OK)
+        ir_fail(context, outcome, "%s", ir_format(context, "%s", context->message));
+    return s.t.module;
+}

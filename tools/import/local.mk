@@ -2,5 +2,31 @@ noinst_LTLIBRARIES += tools/import/libimport.la
 tools_import_libimport_la_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 tools_import_libimport_la_LIBADD = $(LLVM_LIBS)
 tools_import_libimport_la_SOURCES = \
+	%D%/addresses.c \
+	%D%/aliasing.c \
+	%D%/atomics.c \
+	%D%/built_ins.c \
+	%D%/callees.c \
+	%D%/callees.h \
+	%D%/floats.c \
 	%D%/import.c \
-	%D%/import.h
+	%D%/import.h \
+	%D%/instructions.c \
+	%D%/integer_calls.c \
+	%D%/integers.c \
+	%D%/integers.h \
+	%D%/kernels.c \
+	%D%/llvm.h \
+	%D%/map.c \
+	%D%/map.h \
+	%D%/maths_calls.c \
+	%D%/memory.c \
+	%D%/pipeline.c \
+	%D%/pipeline.h \
+	%D%/positions.c \
+	%D%/prepare.c \
+	%D%/prepare.h \
+	%D%/report_calls.c \
+	%D%/translator.h \
+	%D%/values.c \
+	%D%/variables.c

@@ -1,0 +1,73 @@
+/* LLVM's C interface, and what it makes long-winded. */
+#ifndef IMPORT_LLVM_H
+#define IMPORT_LLVM_H
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* The address spaces of clang's SPIR-V target. */
+enum { SPACE_PRIVATE = 0, SPACE_GLOBAL = 1, SPACE_LOCAL = 3, SPACE_GENERIC = 4 };
+
+#define EACH_FUNCTION(function, module) \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
+
+/* The body may erase the current instruction. */
+#define EACH_INSTRUCTION(instruction, function) \
+    for (LLVMValueRef instruction = first_instruction(function), instruction##_next; \
+         instruction && (instruction##_next = next_instruction(instruction), true); instruction = instruction##_next)
+
+static inline LLVMValueRef first_instruction(LLVMValueRef function)
+{
+    return LLVMIsDeclaration(function) ? NULL : LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
+}
+
+static inline LLVMValueRef next_instruction(LLVMValueRef instruction)
+{
+    LLVMValueRef next = LLVMGetNextInstruction(instruction);
+    LLVMBasicBlockRef block = next ? NULL : LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : next;
+}
+
+static inline const char *name_of(LLVMValueRef value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+/* Of an instruction or a constant expression; 0 for any other value. */
+static inline int opcode_of(LLVMValueRef value)
+{
+    return (int)(LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value));
+}
+
+/* NULL unless the value is a direct call. */
+static inline LLVMValueRef called_function(LLVMValueRef value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+static inline unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+static inline LLVMAttributeRef param_attribute(LLVMValueRef function, unsigned index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
+}
+
+static inline void add_attribute(LLVMValueRef function, LLVMAttributeIndex where, const char *name, uint64_t value)
+{
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(function, where, LLVMCreateEnumAttribute(context, attribute_kind(name), value));
+}
+
+static inline void remove_attribute(LLVMValueRef function, LLVMAttributeIndex where, const char *name)
+{
+    LLVMRemoveEnumAttributeAtIndex(function, where, attribute_kind(name));
+}
+
+#endif

@@ -1,0 +1,147 @@
+/* The list of passes. It follows LLVM's -O2, less what suits only a CPU:
+   - jump threading, tail duplication and unswitching, after which work-items that diverged would meet again later;
+   - reassociation and the widening of counters, which lose no-wrap facts or make 32-bit arithmetic 64-bit;
+   - vectorising, loop idioms and unrolling by a factor, which are for each device to decide;
+   - passes over the whole module, which would take local memory for an ordinary variable. */
+#include "tools/import/pipeline.h"
+#include "tools/import/prepare.h"
+
+#include <llvm-c/Support.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+
+static const char *const llvm_options[] = {
+    "scythe-cc",
+    "-replexitval=never", /* a closed form may need 65 bits */
+    "-indvars-widen-indvars=false",
+    "-disable-lftr", /* exit tests keep the source's comparison */
+    "-unroll-threshold-default=600",
+    "-unroll-threshold-aggressive=6000",
+    "-expand-div-rem-bits=64",
+    "-expand-fp-convert-bits=64",
+};
+
+/* clang-format off */
+#define COMBINE "instcombine<no-verify-fixpoint>"
+#define UNROLL(level) "loop-unroll<" level ";no-partial;no-peeling;no-profile-peeling;no-runtime;no-upperbound>"
+
+static const char inlining[] =
+    "globaldce,always-inline,globaldce,"
+    "function(lower-expect,expand-reductions,sroa<modify-cfg>,instsimplify,simplifycfg)";
+
+static const char opening[] =
+    "early-cse,infer-address-spaces," COMBINE ",lower-constant-intrinsics,simplifycfg";
+
+static const char improving[] =
+    "sroa<modify-cfg>,early-cse<memssa>,correlated-propagation,simplifycfg," COMBINE ",constraint-elimination,"
+    "loop-mssa(loop-instsimplify,loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm<allowspeculation>,"
+              "simple-loop-unswitch<no-nontrivial;trivial>),"
+    "simplifycfg," COMBINE ",loop(indvars,loop-deletion)," UNROLL("O2") ","
+    "infer-address-spaces," COMBINE ",sroa<modify-cfg>,gvn,sccp,bdce," COMBINE ",memcpyopt,dse,adce,"
+    "loop-mssa(licm<allowspeculation>),simplifycfg<hoist-common-insts;sink-common-insts>," COMBINE;
+
+static const char unrolling_harder[] = UNROLL("O3") "," COMBINE ",simplifycfg,sroa<modify-cfg>";
+
+static const char finishing[] = "div-rem-pairs,alignment-from-assumptions,infer-alignment,sink,simplifycfg";
+
+static const char legalising[] =
+    "lower-constant-intrinsics,scalarizer<load-store;variable-insert-extract>,expand-ir-insts<O0>,dce,"
+    "lower-switch,unreachableblockelim,fix-irreducible";
+/* clang-format on */
+
+typedef struct {
+    ir_context *context;
+    LLVMTargetMachineRef machine;
+} pipeline;
+
+static void set_up_llvm(void)
+{
+    LLVMInitializeSPIRVTargetInfo();
+    LLVMInitializeSPIRVTarget();
+    LLVMInitializeSPIRVTargetMC();
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
+}
+
+LLVMTargetMachineRef create_target_machine(ir_context *context, LLVMModuleRef module)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, set_up_llvm);
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, NULL))
+        ir_fail(context, IR_INVALID, "the bitcode is for '%s', not for SPIR-V", LLVMGetTarget(module));
+    return LLVMCreateTargetMachine(target, LLVMGetTarget(module), "", "", LLVMCodeGenLevelDefault, LLVMRelocDefault,
+                                   LLVMCodeModelDefault);
+}
+
+static void check_outcome(const pipeline *p, LLVMPassBuilderOptionsRef options, LLVMErrorRef error)
+{
+    LLVMDisposePassBuilderOptions(options);
+    if (!error)
+        return;
+    char *message = LLVMGetErrorMessage(error);
+    const char *copy = ir_format(p->context, "%s", message);
+    LLVMDisposeErrorMessage(message);
+    ir_fail(p->context, IR_INVALID, "LLVM cannot run its passes: %s", copy);
+}
+
+static void run_on_module(const pipeline *p, LLVMModuleRef module, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    check_outcome(p, options, LLVMRunPasses(module, passes, p->machine, options));
+}
+
+static void run(const pipeline *p, LLVMValueRef kernel, const char *passes)
+{
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    check_outcome(p, options, LLVMRunPassesOnFunction(kernel, passes, p->machine, options));
+}
+
+static unsigned count_private_variables(LLVMValueRef kernel)
+{
+    unsigned count = 0;
+    EACH_INSTRUCTION(instruction, kernel)
+        count += LLVMIsAAllocaInst(instruction) != NULL;
+    return count;
+}
+
+/* Far more code is worth it only if it puts an array in registers, so that is tried on a copy first. */
+static bool gains_by_unrolling_harder(const pipeline *p, LLVMValueRef kernel)
+{
+    unsigned before = count_private_variables(kernel);
+    if (!before)
+        return false;
+    LLVMModuleRef trial = LLVMCloneModule(LLVMGetGlobalParent(kernel));
+    LLVMValueRef copy = LLVMGetNamedFunction(trial, name_of(kernel));
+    run(p, copy, unrolling_harder);
+    unsigned after = count_private_variables(copy);
+    LLVMDisposeModule(trial);
+    return after < before;
+}
+
+static void optimise(const pipeline *p, LLVMValueRef kernel, unsigned level)
+{
+    narrow_positions(kernel);
+    separate_spaces(kernel);
+    run(p, kernel, opening);
+    run(p, kernel, improving);
+    if (level >= 2) {
+        if (gains_by_unrolling_harder(p, kernel))
+            run(p, kernel, unrolling_harder);
+        run(p, kernel, improving);
+    }
+    run(p, kernel, finishing);
+}
+
+void run_pipeline(ir_context *context, LLVMTargetMachineRef machine, const LLVMValueRef kernels[], size_t count,
+                  unsigned optimisation_level)
+{
+    const pipeline p = {context, machine};
+    if (count)
+        run_on_module(&p, LLVMGetGlobalParent(kernels[0]), inlining);
+    for (size_t i = 0; i < count; i++) {
+        forget_restrict_if_synchronising(kernels[i]);
+        if (optimisation_level)
+            optimise(&p, kernels[i], optimisation_level);
+        run(&p, kernels[i], legalising);
+    }
+}

@@ -1,0 +1,137 @@
+/* Private and local variables, and the module's constants with their initial bytes. */
+#include "tools/import/translator.h"
+
+/* clang calls a static variable "function.name", a copied initialiser "__const.function.name" and a string ".str".
+   LLVM adds more after further dots. */
+static const char *source_name(translator *t, LLVMValueRef variable)
+{
+    const char *name = name_of(variable);
+    if (LLVMIsAGlobalVariable(variable)) {
+        if (strncmp(name, "__const.", 8) == 0)
+            name += 8;
+        const char *dot = strchr(name, '.');
+        if (dot && (dot[1] < '0' || dot[1] > '9'))
+            name = dot + 1;
+    }
+    return ir_format(t->context, "%.*s", (int)strcspn(name, "."), name);
+}
+
+/* An empty struct or array still needs an address. */
+static uint64_t at_least_one(uint64_t size)
+{
+    return size ? size : 1;
+}
+
+static uint64_t global_size(translator *t, LLVMValueRef global)
+{
+    return at_least_one(LLVMABISizeOfType(t->layout, LLVMGlobalGetValueType(global)));
+}
+
+static uint32_t global_align(translator *t, LLVMValueRef global)
+{
+    uint32_t align = LLVMGetAlignment(global);
+    return align ? align : LLVMPreferredAlignmentOfGlobal(t->layout, global);
+}
+
+static const ir_variable *module_variable(translator *t, LLVMValueRef global);
+
+/* Sees an address, or one cast to an integer, as a variable (NULL for none) plus a number. */
+static ir_relocation evaluate_address(translator *t, LLVMValueRef constant)
+{
+    if (LLVMIsAGlobalVariable(constant))
+        return (ir_relocation){.target = module_variable(t, constant)};
+    if (LLVMIsAFunction(constant))
+        refuse(t, "a kernel cannot use a table that holds the address of the function '%s'", name_of(constant));
+    if (LLVMIsAConstantInt(constant))
+        return (ir_relocation){.addend = (int64_t)constant_bits(t, constant, 0)};
+    if (LLVMIsNull(constant))
+        return (ir_relocation){0};
+
+    int opcode = opcode_of(constant);
+    bool is_cast = opcode == LLVMAddrSpaceCast || opcode == LLVMPtrToInt || opcode == LLVMIntToPtr;
+    bool is_sum = opcode == LLVMAdd && LLVMIsAConstantInt(LLVMGetOperand(constant, 1));
+    if (!(is_cast || is_sum || opcode == LLVMGetElementPtr) || LLVMABISizeOfType(t->layout, LLVMTypeOf(constant)) != 8)
+        refuse_unknown(t, constant);
+    ir_relocation address = evaluate_address(t, LLVMGetOperand(constant, 0));
+    if (is_sum)
+        address.addend += LLVMConstIntGetSExtValue(LLVMGetOperand(constant, 1));
+    else if (!is_cast)
+        address.addend += constant_offset(t, constant, NULL);
+    return address;
+}
+
+static void write_initial(translator *t, ir_variable *variable, uint8_t *bytes, uint64_t offset, LLVMValueRef constant)
+{
+    LLVMTypeRef type = LLVMTypeOf(constant);
+    if (LLVMIsNull(constant) || LLVMIsUndef(constant))
+        return;
+    if (member_count(type)) {
+        for (uint64_t i = 0; i < member_count(type); i++)
+            write_initial(t, variable, bytes, offset + member_offset(t, type, i), LLVMGetAggregateElement(constant, i));
+    } else if (LLVMIsAConstantInt(constant) || LLVMIsAConstantFP(constant)) {
+        uint64_t size = LLVMStoreSizeOfType(t->layout, type);
+        for (uint64_t done = 0; done < size; done += 8) {
+            uint64_t bits = constant_bits(t, constant, done * 8);
+            memcpy(bytes + offset + done, &bits, size - done < 8 ? size - done : 8);
+        }
+    } else {
+        ir_relocation address = evaluate_address(t, constant);
+        address.offset = offset;
+        if (address.target)
+            IR_PUSH(t->context, variable->relocations, address);
+        else
+            memcpy(bytes + offset, &address.addend, sizeof address.addend);
+    }
+}
+
+static const ir_variable *module_variable(translator *t, LLVMValueRef global)
+{
+    ir_variable *variable = map_get(&t->globals, global);
+    if (variable)
+        return variable;
+    const char *name = source_name(t, global);
+    if (LLVMIsDeclaration(global))
+        refuse(t, "a kernel cannot use the variable '%s', which has no definition here", name);
+    if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SPACE_LOCAL)
+        refuse(t, "a constant cannot hold the address of '%s', which is in local memory", name);
+
+    variable = ir_add_global(t->module, name, global_size(t, global), global_align(t, global));
+    variable->is_constant = LLVMIsGlobalConstant(global);
+    map_put(t->context, &t->globals, global, variable);
+    uint8_t *bytes = IR_NEW(t->context, uint8_t, variable->size);
+    write_initial(t, variable, bytes, 0, LLVMGetInitializer(global));
+    variable->initial = bytes;
+    return variable;
+}
+
+static const ir_variable *private_variable(translator *t, LLVMValueRef alloca)
+{
+    LLVMValueRef count = LLVMGetOperand(alloca, 0);
+    if (!LLVMIsAConstantInt(count) || LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(alloca)))
+        refuse(t, "a kernel cannot use alloca or a variable-length array");
+    uint64_t size = LLVMABISizeOfType(t->layout, LLVMGetAllocatedType(alloca)) * LLVMConstIntGetZExtValue(count);
+    return ir_add_variable(t->kernel, source_name(t, alloca), IR_PRIVATE_PTR, at_least_one(size),
+                           LLVMGetAlignment(alloca));
+}
+
+ir_value *translate_variable(translator *t, LLVMValueRef variable)
+{
+    const ir_variable *result;
+    if (LLVMIsAAllocaInst(variable))
+        result = private_variable(t, variable);
+    else if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL)
+        result = ir_add_variable(t->kernel, source_name(t, variable), IR_LOCAL_PTR, global_size(t, variable),
+                                 global_align(t, variable));
+    else
+        result = module_variable(t, variable);
+    return as_generic(t, ir_variable_address(t->kernel, result));
+}
+
+ir_value *string_address(translator *t, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    ir_variable *variable = ir_add_global(t->module, "str", size, 1);
+    variable->is_constant = true;
+    variable->initial = ir_duplicate(t->context, text, size);
+    return ir_variable_address(t->kernel, variable);
+}
