@@ -67,9 +67,8 @@ struct wave {
     _Alignas(BC_ALIGN) char registers[];
 };
 
-#define EACH_BIT(bit, word)                                                                        \
-    for (uint32_t bit##s_left = (word), bit; bit##s_left && (bit = __builtin_ctz(bit##s_left), 1); \
-         bit##s_left &= bit##s_left - 1)
+#define EACH_BIT(bit, word) \
+    for (size_t bit##s_left = (word), bit; bit##s_left && (bit = (unsigned)__builtin_ctzll(bit##s_left), 1); bit##s_left &= bit##s_left - 1)
 #define EACH_CHUNK(chunk, w) EACH_BIT(chunk, (w)->chunks)
 #define EACH_ACTIVE_LANE(lane, w, chunk) EACH_BIT(lane, (w)->active.words[chunk])
 
@@ -84,12 +83,14 @@ typedef struct {
 
 ALWAYS_INLINE vector vector_at(wave *w, bc_register where)
 {
-    return (vector){w->registers + where.offset, where.chunk_mask};
+    char *start = w->registers + where.offset;
+    __asm__("" : "+r"(start)); /* or gcc adds its parts again for each chunk */
+    return (vector){start, where.chunk_mask};
 }
 
 ALWAYS_INLINE vector result_of(wave *w, const step *s)
 {
-    return (vector){w->registers + s->code.result.offset, SIZE_MAX};
+    return (vector){vector_at(w, s->code.result).start, SIZE_MAX};
 }
 
 ALWAYS_INLINE vector operand_of(wave *w, const step *s, unsigned index)
@@ -109,7 +110,7 @@ ALWAYS_INLINE uint64_t index_at(const void *indices, bc_index kind, size_t lane)
     return kind == BC_INDEX_SIGNED ? (uint64_t)((const int32_t *)indices)[lane] : ((const uint32_t *)indices)[lane];
 }
 
-ALWAYS_INLINE const void *indices_of(vector index, bc_index kind, uint32_t chunk)
+ALWAYS_INLINE const void *indices_of(vector index, bc_index kind, size_t chunk)
 {
     return kind == BC_INDEX_WIDE ? (const void *)LANES(uint64_t, index, chunk) : LANES(uint32_t, index, chunk);
 }
