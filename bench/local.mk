@@ -28,8 +28,3 @@ EXTRA_DIST += \
 	%D%/sides.mk \
 	%D%/workloads.c \
 	%D%/workloads.h
-
-check_compiler_tests_SOURCES += check/compiler/spirv.c
-check_runtime_tests_SOURCES += check/runtime/report.c
-TESTS += check/programs/printf.c
-EXTRA_DIST += check/programs/printf.c

@@ -1,5 +1,7 @@
 check_compiler_tests_SOURCES += \
+	%D%/analysis.c \
 	%D%/fixture.c \
 	%D%/fixture.h \
 	%D%/ir.c \
-	%D%/optimise.c
+	%D%/optimise.c \
+	%D%/spirv.c

@@ -14,6 +14,3 @@ CLEANFILES += %D%/library.o
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -E -e '/^target /d; s/addrspace\(4\)//g; s/"target-(cpu|features)"="[^"]*"//g' \
 	    -e 's/@llvm\.nvvm\.([a-z0-9]+)[a-z0-9.]*/@model_\1/; s/@llvm\.fmuladd\.f32/@fmaf/; s/@llvm\.fmuladd\.f64/@fma/' $< | \
 	    $(LLVM_BINDIR)/llc -O1 -relocation-model=pic -filetype=obj -o $@
-
-TESTS += check/programs/collectives.c check/programs/reductions.c
-EXTRA_DIST += check/programs/collectives.c check/programs/reductions.c

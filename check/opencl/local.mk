@@ -1,1 +1,0 @@
-check_runtime_tests_SOURCES += check/runtime/opencl.c

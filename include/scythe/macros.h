@@ -35,13 +35,13 @@ sy_event sy_launch_end(sy_launch_frame *frame);
 
 /* clang-format off */
 
-#define SY_PICK_(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19, _20, _21, _22, \
+#define SY_34TH_(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, _19, _20, _21, _22, \
                  _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, _33, count, ...) count
 #define SY_PASTE_(prefix, suffix) prefix##suffix
 #define SY_PASTE_EXPANDED_(prefix, suffix) SY_PASTE_(prefix, suffix)
 /* The prefix, followed by the number of the other arguments. */
 #define SY_BY_COUNT_(prefix, ...) \
-    SY_PASTE_EXPANDED_(prefix, SY_PICK_(__VA_ARGS__, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, \
+    SY_PASTE_EXPANDED_(prefix, SY_34TH_(__VA_ARGS__, 33, 32, 31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, \
                                         17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0))
 
 #define SY_RANGE_1(x) sy_grid_of_items(x, 1, 1)

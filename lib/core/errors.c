@@ -86,13 +86,14 @@ bool fault_no_memory(fault *why)
 
 bool fault_prefix(fault *why, const char *format, ...)
 {
-    char rest[sizeof why->message];
-    snprintf(rest, sizeof rest, "%s", why->message);
+    fault rest = *why;
+    char prefix[sizeof why->message];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(why->message, sizeof why->message, format, arguments);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
-    strncat(why->message, rest, sizeof why->message - 1 - strlen(why->message));
+    fault_set(why, rest.status, "%s%s", prefix, rest.message);
+    why->loses_device = rest.loses_device;
     return false;
 }
 

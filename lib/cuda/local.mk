@@ -6,5 +6,3 @@ lib_libruntime_la_SOURCES += \
 	%D%/memory.c \
 	%D%/programs.c \
 	%D%/streams.c
-
-include check/cuda/local.mk

@@ -1,9 +1,19 @@
 spirv_libspirv_la_SOURCES += \
+	%D%/barrier_cut.c \
+	%D%/barrier_cut.h \
 	%D%/counters.c \
 	%D%/counters.h \
+	%D%/liveness.c \
+	%D%/liveness.h \
 	%D%/loops.c \
 	%D%/loops.h \
 	%D%/ranges.c \
 	%D%/ranges.h \
+	%D%/sweep.c \
+	%D%/sweep.h \
 	%D%/traits.c \
-	%D%/traits.h
+	%D%/traits.h \
+	%D%/uniformity.c \
+	%D%/uniformity.h \
+	%D%/wide.c \
+	%D%/wide.h

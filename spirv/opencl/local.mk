@@ -8,5 +8,3 @@ spirv_libspirv_la_SOURCES += \
 	%D%/synchronisation.c \
 	%D%/values.c \
 	%D%/writer.h
-
-spirv_libspirv_la_SOURCES += spirv/lower/exchange.c spirv/lower/meetings.h spirv/lower/rounds.c

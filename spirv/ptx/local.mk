@@ -27,5 +27,3 @@ $(PTX_MATHS_OBJECTS): %D%/maths/%.bc: %D%/maths/%.c %D%/maths/libclc.h
 %D%/library.inc: %D%/library.ll %D%/library.awk
 	$(AM_V_GEN)$(LLVM_BINDIR)/llc -O2 -mcpu=sm_60 -mattr=+ptx60 %D%/library.ll -o %D%/library.ptx
 	$(AM_V_at)$(AWK) -f $(srcdir)/%D%/library.awk %D%/library.ptx >$@.new && mv $@.new $@
-
-spirv_libspirv_la_SOURCES += spirv/analysis/wide.c spirv/analysis/wide.h spirv/lower/collectives.h

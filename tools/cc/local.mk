@@ -53,11 +53,3 @@ FORCE:
 .PHONY: FORCE
 $(tools_cc_scythe_cc_OBJECTS) $(tools_cc_scythe_split_OBJECTS): | tools/cc/paths.h
 LINT_FLAGS += -DPACKAGE_VERSION=\"$(PACKAGE_VERSION)\"
-
-CC_TESTS = \
-	check/commands/cc/linking.sh \
-	check/commands/cc/options.sh \
-	check/commands/cc/refusals.sh \
-	check/commands/cc/sources.sh
-TESTS += $(CC_TESTS)
-EXTRA_DIST += $(CC_TESTS) check/commands/cc/common.sh
