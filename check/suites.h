@@ -8,12 +8,12 @@
 
 void suites_add(const char *name, void (*add_tests)(TCase *tests));
 
-#define SUITE(name)                                                \
-    static void add_tests(TCase *tests);                           \
+#define SUITE(name)                                               \
+    static void add_tests(TCase *tests);                          \
     __attribute__((constructor)) static void register_suite(void) \
-    {                                                              \
-        suites_add(#name, add_tests);                              \
-    }                                                              \
+    {                                                             \
+        suites_add(#name, add_tests);                             \
+    }                                                             \
     static void add_tests(TCase *tests)
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     sy_device info;
     const backend *backend;
     ir_target target;
-    bool shares_host_memory;             /* kernels work on the host's copy of a buffer */
+    bool shares_host_memory;            /* kernels work on the host's copy of a buffer */
     uint32_t max_group[IR_DIMENSIONS];  /* work-items */
     uint64_t max_groups[IR_DIMENSIONS]; /* in one launch; the core splits a larger grid */
     uint32_t range_group_size;          /* how many work-items to group under a plain range */
@@ -30,7 +30,7 @@ typedef enum { MEMORY_DEVICE, MEMORY_SHARED, MEMORY_PINNED } memory_kind;
 
 /* 64-byte aligned. */
 typedef struct {
-    void *base; /* what a kernel gets: an address, or without `target.has_addresses` a handle */
+    void *base;  /* what a kernel gets: an address, or without `target.has_addresses` a handle */
     void *state; /* the back end's */
     size_t bytes;
     memory_kind kind; /* the host can use the `base` of all but device memory */
@@ -45,7 +45,7 @@ typedef struct {
 
 /* A compiled kernel. A back end puts one of these at the start of its own struct. */
 typedef struct {
-    size_t max_group_size; /* registers may lower it */
+    size_t max_group_size;  /* registers may lower it */
     size_t max_local_bytes; /* what is left for a launch's own local memory */
 } program;
 

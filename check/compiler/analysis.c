@@ -25,9 +25,9 @@ static ir_uniformity analyse(ir_builder *b)
 }
 
 #define ASSERT_SPREAD(u, value, want) ck_assert_int_eq((u).shapes[(value)->id].spread, want)
-#define ASSERT_STRIDE(u, value, want)                         \
-    do {                                                      \
-        ASSERT_SPREAD(u, value, IR_STRIDED);                  \
+#define ASSERT_STRIDE(u, value, want)                           \
+    do {                                                        \
+        ASSERT_SPREAD(u, value, IR_STRIDED);                    \
         ck_assert_int_eq((u).shapes[(value)->id].stride, want); \
     } while (0)
 

@@ -15,14 +15,14 @@ ir_value *fixture_param(ir_builder *b, const char *name, ir_type type);
 ir_kernel *fixture_finish(ir_builder *b);
 
 /* Fails the test, with the compiler's message, if `statement` fails. */
-#define FIXTURE_TRY(statement)                            \
-    do {                                                  \
-        jmp_buf failure, *outer = fixture_context.exit;   \
-        fixture_context.exit = &failure;                  \
-        if (setjmp(failure))                              \
-            ck_abort_msg("%s", fixture_context.message);  \
-        statement;                                        \
-        fixture_context.exit = outer;                     \
+#define FIXTURE_TRY(statement)                           \
+    do {                                                 \
+        jmp_buf failure, *outer = fixture_context.exit;  \
+        fixture_context.exit = &failure;                 \
+        if (setjmp(failure))                             \
+            ck_abort_msg("%s", fixture_context.message); \
+        statement;                                       \
+        fixture_context.exit = outer;                    \
     } while (0)
 
 const char *fixture_text(const ir_kernel *kernel);

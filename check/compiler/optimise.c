@@ -1,7 +1,7 @@
 /* What the optimiser must find, and what it must leave alone. Whole programs check that its results are right. */
+#include "spirv/optimise/optimise.h"
 #include "check/compiler/fixture.h"
 #include "spirv/analysis/counters.h"
-#include "spirv/optimise/optimise.h"
 
 static ir_value *number(ir_builder *b, int32_t n)
 {

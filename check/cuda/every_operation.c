@@ -8,7 +8,14 @@
 #include <string.h>
 
 enum { MAX_OPERANDS = 3, SLOT_BYTES = 8 };
-enum { PLAIN = MAX_OPERANDS, FAST, VOLATILE, MISALIGNED, UNUSED, VARIANT_COUNT }; /* below PLAIN: that one is constant */
+enum {
+    PLAIN = MAX_OPERANDS,
+    FAST,
+    VOLATILE,
+    MISALIGNED,
+    UNUSED,
+    VARIANT_COUNT
+}; /* below PLAIN: that one is constant */
 
 typedef struct {
     ir_builder *b;
@@ -143,7 +150,8 @@ static unsigned build_variants(instance it)
 
 static ir_kernel *kernel_for(ir_op op)
 {
-    static const ir_op combines[] = {IR_ADD, IR_FADD, IR_AND, IR_OR, IR_XOR, IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX, IR_FMIN};
+    static const ir_op combines[] = {IR_ADD,  IR_FADD, IR_AND,  IR_OR,   IR_XOR,
+                                     IR_UMIN, IR_UMAX, IR_SMIN, IR_SMAX, IR_FMIN};
     /* The collectives share their code among the combinations. */
     size_t combine_count = op == IR_ATOMIC_UPDATE ? COUNT_OF(combines) : ir_ops[op].properties & IR_COMBINES ? 2 : 1;
     ir_builder b = new_kernel(ir_format(&context, "%s; \"any\" t\xC3\xA9xt", ir_ops[op].text));

@@ -72,17 +72,18 @@ float model_saturate(float x)
 #define BINARY(X) X(fdim, 0.501) X(fmod, 0) X(remainder, 0) X(atan2, 6) X(hypot, 4)
 /* clang-format on */
 
-#define X(name, bound) \
+#define X(name, bound)               \
     float maths_##name##_f32(float); \
     double maths_##name##_f64(double);
-HOT(X) UNARY(X)
+HOT(X)
+UNARY(X)
 #undef X
-#define X(name, bound) \
+#define X(name, bound)                      \
     float maths_##name##_f32(float, float); \
     double maths_##name##_f64(double, double);
-BINARY(X) X(pow, 16)
+    BINARY(X) X(pow, 16)
 #undef X
-float maths_ldexp_f32(float, int);
+        float maths_ldexp_f32(float, int);
 double maths_ldexp_f64(double, int);
 
 typedef struct {
@@ -94,18 +95,23 @@ typedef struct {
     long double (*unary_exact)(long double), (*binary_exact)(long double, long double);
 } function;
 
-#define ROW(kind, name, bound, samples)                                                                        \
-    {#name, bound, samples, .kind##_float = maths_##name##_f32, .kind##_double = maths_##name##_f64, \
+#define ROW(kind, name, bound, samples)   \
+    {#name,                               \
+     bound,                               \
+     samples,                             \
+     .kind##_float = maths_##name##_f32,  \
+     .kind##_double = maths_##name##_f64, \
      .kind##_exact = name##l},
 #define HOT_ROW(name, bound) ROW(unary, name, bound, HOT_SAMPLES)
 #define UNARY_ROW(name, bound) ROW(unary, name, bound, RANDOM_SAMPLES)
 #define BINARY_ROW(name, bound) ROW(binary, name, bound, RANDOM_SAMPLES)
-static const function functions[] = {HOT(HOT_ROW) UNARY(UNARY_ROW) BINARY(BINARY_ROW) ROW(binary, pow, 16, HOT_SAMPLES)};
+static const function functions[] = {HOT(HOT_ROW) UNARY(UNARY_ROW) BINARY(BINARY_ROW)
+                                         ROW(binary, pow, 16, HOT_SAMPLES)};
 
-static const double edges[] = {0,       0x1p-1074, 0x1p-1030, DBL_MIN, 0x1p-149, 0x1p-130, FLT_MIN, 0.5,     0x1.fffffep-2,
-                               1,       1.5,       2,         3,       35,       88.7,     89.2,    103,     128,
-                               171.5,   180.5,     709.7,     710.3,   745,      1025,     FLT_MAX, DBL_MAX, INFINITY,
-                               NAN};
+static const double edges[] = {0,     0x1p-1074,     0x1p-1030, DBL_MIN, 0x1p-149, 0x1p-130, FLT_MIN,
+                               0.5,   0x1.fffffep-2, 1,         1.5,     2,        3,        35,
+                               88.7,  89.2,          103,       128,     171.5,    180.5,    709.7,
+                               710.3, 745,           1025,      FLT_MAX, DBL_MAX,  INFINITY, NAN};
 enum { SIGNED_EDGES = 2 * COUNT_OF(edges) };
 
 static double edge(unsigned index)
@@ -166,8 +172,8 @@ START_TEST(is_within_its_bound)
             worst_y = y;
         }
     }
-    ck_assert_msg(worst <= f->bound, "%s of %s errs by %g ULPs at %a, %a", f->name, is_double ? "double" : "float", worst,
-                  worst_x, worst_y);
+    ck_assert_msg(worst <= f->bound, "%s of %s errs by %g ULPs at %a, %a", f->name, is_double ? "double" : "float",
+                  worst, worst_x, worst_y);
 }
 END_TEST
 

@@ -71,7 +71,8 @@ static double tree_sum(view group, int first, int width, bool of_thirds)
 {
     if (width == 1)
         return is_present(group, first) ? group.items[first].real / (of_thirds ? 3.0 : 1.0) : 0;
-    double sum = tree_sum(group, first, width / 2, of_thirds) + tree_sum(group, first + width / 2, width / 2, of_thirds);
+    double sum =
+        tree_sum(group, first, width / 2, of_thirds) + tree_sum(group, first + width / 2, width / 2, of_thirds);
     return of_thirds ? sum : (float)sum;
 }
 

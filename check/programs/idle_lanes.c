@@ -29,7 +29,8 @@ SY_KERNEL void guarded(const int *numbers, const short *shorts, const int *divis
 /* An index that wraps is not consecutive, however it starts. */
 static int wrapped_sum(const int *numbers, unsigned start, unsigned i)
 {
-    return numbers[(unsigned char)(start + i)] + 3 * numbers[(signed char)(start + i) + 128] + 5 * numbers[(start + i) & 63];
+    return numbers[(unsigned char)(start + i)] + 3 * numbers[(signed char)(start + i) + 128] +
+           5 * numbers[(start + i) & 63];
 }
 
 SY_KERNEL void wrapping(const int *numbers, unsigned start, int *results)
@@ -48,14 +49,15 @@ static void *before_unmapped_page(size_t bytes)
 static void check_guarded(sy_queue *q, const int *numbers, sy_buffer *number_buffer)
 {
     short *shorts = before_unmapped_page(2 * USED * sizeof *shorts);
-    int *divisors = before_unmapped_page(USED * sizeof *divisors), *counts = before_unmapped_page(USED * sizeof *counts);
+    int *divisors = before_unmapped_page(USED * sizeof *divisors),
+        *counts = before_unmapped_page(USED * sizeof *counts);
     long *results = before_unmapped_page(USED * sizeof *results);
     for (int i = 0; i < USED; i++) {
         shorts[2 * i + 1] = (short)random_u32();
         divisors[i] = i ? random_int(-2, 2) : 0;
     }
-    sy_buffer *buffers[] = {sy_buffer_wrap(shorts, 2 * USED), sy_buffer_wrap(divisors, USED), sy_buffer_wrap(counts, USED),
-                            sy_buffer_wrap(results, USED)};
+    sy_buffer *buffers[] = {sy_buffer_wrap(shorts, 2 * USED), sy_buffer_wrap(divisors, USED),
+                            sy_buffer_wrap(counts, USED), sy_buffer_wrap(results, USED)};
     sy_launch(q, guarded, sy_range(ITEMS), sy_read(number_buffer), sy_read(buffers[0]), sy_read(buffers[1]), NULL,
               sy_read_write(buffers[2]), sy_overwrite(buffers[3]));
     for (size_t i = 0; i < COUNT(buffers); i++)
@@ -67,7 +69,8 @@ static void check_guarded(sy_queue *q, const int *numbers, sy_buffer *number_buf
             want += numbers[k];
         if (divisors[i] != 0 && divisors[i] != -1)
             want += INT_MIN / divisors[i] + LONG_MIN % divisors[i];
-        EXPECT(results[i] == want && counts[i] == 1, "element %d is %ld, not %ld, after %d visits", i, results[i], want, counts[i]);
+        EXPECT(results[i] == want && counts[i] == 1, "element %d is %ld, not %ld, after %d visits", i, results[i], want,
+               counts[i]);
     }
 }
 

@@ -15,27 +15,27 @@ typedef struct {
 } totals;
 
 /* Each work-item takes every ITEMS-th value, and gives up at a multiple of 97. */
-#define GATHER(add, min, max)                                    \
-    add(&t->scattered[item % ROWS], 1);                          \
-    for (int i = item; i < N; i += ITEMS) {                      \
-        int v = in[i];                                           \
-        if (v % 97 == 0)                                         \
-            return;                                              \
-        add(&t->sum, v * INT64_C(3000000019));                   \
-        max(&t->most, (uint64_t)v);                              \
-        add(&t->halves, v / 2.0);                                \
-        min(&t->least_double, v + 2000.5);                       \
-        add(&t->subnormals, 0x1p-149F);                          \
-        add(&t->runs[i / 2000], v);                              \
-        if (v > 0) {                                             \
-            add(&t->quarters, v / 4.0F);                         \
-            min(&t->least, v);                                   \
-            add(&t->count, 1U);                                  \
-        } else {                                                 \
-            max(&t->most_float, v - 1.0F);                       \
-        }                                                        \
-        if (v > 5000)                                            \
-            add(never, 1);                                       \
+#define GATHER(add, min, max)                  \
+    add(&t->scattered[item % ROWS], 1);        \
+    for (int i = item; i < N; i += ITEMS) {    \
+        int v = in[i];                         \
+        if (v % 97 == 0)                       \
+            return;                            \
+        add(&t->sum, v * INT64_C(3000000019)); \
+        max(&t->most, (uint64_t)v);            \
+        add(&t->halves, v / 2.0);              \
+        min(&t->least_double, v + 2000.5);     \
+        add(&t->subnormals, 0x1p-149F);        \
+        add(&t->runs[i / 2000], v);            \
+        if (v > 0) {                           \
+            add(&t->quarters, v / 4.0F);       \
+            min(&t->least, v);                 \
+            add(&t->count, 1U);                \
+        } else {                               \
+            max(&t->most_float, v - 1.0F);     \
+        }                                      \
+        if (v > 5000)                          \
+            add(never, 1);                     \
     }
 
 SY_KERNEL void gather(const int *in, totals *t, int *never)
@@ -48,10 +48,7 @@ SY_KERNEL void gather(const int *in, totals *t, int *never)
 #define MIN(p, v) (*(p) = (v) < *(p) ? (v) : *(p))
 #define MAX(p, v) (*(p) = (v) > *(p) ? (v) : *(p))
 
-static void gather_on_host(int item, const int *in, totals *t, int *never)
-{
-    GATHER(ADD, MIN, MAX)
-}
+static void gather_on_host(int item, const int *in, totals *t, int *never){GATHER(ADD, MIN, MAX)}
 
 /* Those that leave early have something to add, and must not be waited for at the barrier. */
 SY_KERNEL void beside_barriers(const int *in, int *group_sums)
@@ -88,7 +85,8 @@ int main(void)
 
     for (int item = 0; item < ITEMS; item++)
         gather_on_host(item, in, &want, &unused);
-#define SAME(field) EXPECT(got.field == want.field, #field " is %.17g, not %.17g", (double)got.field, (double)want.field)
+#define SAME(field) \
+    EXPECT(got.field == want.field, #field " is %.17g, not %.17g", (double)got.field, (double)want.field)
     SAME(sum);
     SAME(most);
     SAME(halves);

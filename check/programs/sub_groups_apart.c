@@ -69,7 +69,8 @@ static void expect_apart(unsigned *values, unsigned limit)
     unsigned before[GROUP];
     for (unsigned sub_group = 0; sub_group < 4; sub_group++)
         for (unsigned i = 0; i < 2 * sub_group; i++)
-            ((sub_group + i) % 2 ? expect_shuffle : expect_ballot)(values + sub_group * LANES, lanes_in(sub_group, limit));
+            ((sub_group + i) % 2 ? expect_shuffle : expect_ballot)(values + sub_group * LANES,
+                                                                   lanes_in(sub_group, limit));
     memcpy(before, values, sizeof before);
     for (unsigned lane = 0; lane < limit; lane++)
         values[LANES + lane] ^= before[LANES + (lane + 2) % limit] >> 1;

@@ -111,8 +111,9 @@ bool buffer_resolve(sy_accessor accessor, struct access *access, fault *why)
 {
     sy_buffer *buffer = accessor.buffer;
     if (accessor.access < SY_READ || accessor.access > SY_OVERWRITE)
-        return fault_set(why, SY_INVALID, "the accessor comes from none of sy_read, sy_write, sy_read_write and "
-                                          "sy_overwrite");
+        return fault_set(why, SY_INVALID,
+                         "the accessor comes from none of sy_read, sy_write, sy_read_write and "
+                         "sy_overwrite");
     if (!buffer)
         return fault_set(why, SY_INVALID, "the accessor's buffer is NULL");
     size_t first = accessor.is_part ? accessor.first : 0, count = accessor.is_part ? accessor.count : buffer->count;

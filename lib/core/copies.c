@@ -111,9 +111,9 @@ sy_event sy_memcpy(sy_queue *q, void *to, const void *from, size_t bytes)
         return refusal;
     fault why;
     struct request request = {.work = {.kind = WORK_COPY, .move.bytes = bytes}, .order = ORDER_AGAINST_ALL};
-    if (bytes > 0 && (!locate_pointer(q, "destination", to, bytes, &request.work.move.to, &why) ||
-                      !locate_pointer(q, "source", from, bytes, &request.work.move.from, &why) ||
-                      !are_apart(to, from, bytes, &why)))
+    if (bytes > 0 &&
+        (!locate_pointer(q, "destination", to, bytes, &request.work.move.to, &why) ||
+         !locate_pointer(q, "source", from, bytes, &request.work.move.from, &why) || !are_apart(to, from, bytes, &why)))
         return refuse(q, "sy_memcpy", &why);
     if (!request.work.move.to.host || !request.work.move.from.host || q->engine->site == HOST_SITE)
         return submit_move(q, &request);

@@ -30,8 +30,8 @@ static bool check_groups(const sy_grid *grid, const device *owner, fault *why)
                          owner->info.id, owner->info.max_group_size);
     for (unsigned d = 0; d < IR_DIMENSIONS; d++)
         if (group[d] > owner->max_group[d])
-            return fault_set(why, SY_INVALID, "in dimension %u, a group of %zu is past the limit of %s, which is %u",
-                             d, group[d], owner->info.id, owner->max_group[d]);
+            return fault_set(why, SY_INVALID, "in dimension %u, a group of %zu is past the limit of %s, which is %u", d,
+                             group[d], owner->info.id, owner->max_group[d]);
     return true;
 }
 

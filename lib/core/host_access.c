@@ -25,7 +25,8 @@ static int compare(const void *left, const void *right)
 
 static struct holding *find_holding(const void *data)
 {
-    struct holding **found = (struct holding **)tfind(&(struct holding){.address = (uintptr_t)data}, &holdings, compare);
+    struct holding **found =
+        (struct holding **)tfind(&(struct holding){.address = (uintptr_t)data}, &holdings, compare);
     return found ? *found : NULL;
 }
 

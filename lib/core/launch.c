@@ -39,7 +39,8 @@ static sy_event submit(sy_queue *q, struct kernel *kernel, const sy_grid *grid, 
         return queue_submit(q, &(struct request){0});
 
     struct request request = {.work.kind = WORK_LAUNCH, .lease = &kernel->module->lease};
-    const struct variant *variant = variant_choose(kernel, q->engine, grid, &arguments, &request.work.launch.shape, &why);
+    const struct variant *variant =
+        variant_choose(kernel, q->engine, grid, &arguments, &request.work.launch.shape, &why);
     if (!variant)
         return refuse(q, kernel, &why);
     char block[variant->kernel->argument_bytes + 1];

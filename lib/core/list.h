@@ -13,12 +13,12 @@
     }
 
 /* Makes room for `needed` items in all. False, with the list unchanged, if there is no memory. */
-#define LIST_RESERVE(list, needed)                                                                        \
-    ((needed) <= (list).capacity || __extension__({                                                       \
+#define LIST_RESERVE(list, needed)                                                                      \
+    ((needed) <= (list).capacity || __extension__({                                                     \
          void *grown = list_grow((void *)(list).items, &(list).capacity, needed, sizeof *(list).items); \
-         if (grown)                                                                                       \
-             (list).items = grown;                                                                        \
-         grown != NULL;                                                                                   \
+         if (grown)                                                                                     \
+             (list).items = grown;                                                                      \
+         grown != NULL;                                                                                 \
      }))
 
 static inline void *list_grow(void *items, size_t *capacity, size_t needed, size_t size)

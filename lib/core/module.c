@@ -136,7 +136,8 @@ struct kernel *module_find_kernel(sy_kernel stub, fault *why)
     struct kernel *kernel = found ? *found : NULL;
     pthread_mutex_unlock(&lock);
     if (!kernel)
-        fault_set(why, SY_INVALID, "the function is not a kernel: it needs SY_KERNEL, in a file that scythe-cc compiles%s",
+        fault_set(why, SY_INVALID,
+                  "the function is not a kernel: it needs SY_KERNEL, in a file that scythe-cc compiles%s",
                   has_rejects ? ", and in a format version that this runtime reads" : "");
     return kernel;
 }

@@ -31,7 +31,7 @@ struct segments {
     struct segment *first, *recent;
 };
 
-#define EACH_SEGMENT(segment, segments, range_start, range_end)                                     \
+#define EACH_SEGMENT(segment, segments, range_start, range_end)                                                   \
     for (struct segment *segment = segments_find(segments, range_start); segment && segment->start < (range_end); \
          segment = segment->next)
 

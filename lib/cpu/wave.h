@@ -67,8 +67,9 @@ struct wave {
     _Alignas(BC_ALIGN) char registers[];
 };
 
-#define EACH_BIT(bit, word) \
-    for (size_t bit##s_left = (word), bit; bit##s_left && (bit = (unsigned)__builtin_ctzll(bit##s_left), 1); bit##s_left &= bit##s_left - 1)
+#define EACH_BIT(bit, word)                                                                                  \
+    for (size_t bit##s_left = (word), bit; bit##s_left && (bit = (unsigned)__builtin_ctzll(bit##s_left), 1); \
+         bit##s_left &= bit##s_left - 1)
 #define EACH_CHUNK(chunk, w) EACH_BIT(chunk, (w)->chunks)
 #define EACH_ACTIVE_LANE(lane, w, chunk) EACH_BIT(lane, (w)->active.words[chunk])
 

@@ -47,7 +47,8 @@ static bool prepare(cuda_program *compiled, const cuda_device *gpu, const transl
     if (!cuda_check(cuda.find_function(&compiled->function, compiled->module, job->entry), action, why))
         return false;
     cu_function function = compiled->function;
-    if (!cuda_check(cuda.function_attribute(&group_size, NV_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function), action, why) ||
+    if (!cuda_check(cuda.function_attribute(&group_size, NV_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function), action,
+                    why) ||
         !cuda_check(cuda.function_attribute(&static_bytes, NV_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), action, why))
         return false;
 
@@ -55,7 +56,8 @@ static bool prepare(cuda_program *compiled, const cuda_device *gpu, const transl
     if (compiled->variable_bytes > dynamic_bytes)
         return fault_set(why, SY_INVALID, "kernel %s declares %zu bytes of local memory, and %s has %zu",
                          job->kernel->name, compiled->variable_bytes, gpu->id, gpu->base.info.local_bytes);
-    compiled->base = (program){.max_group_size = group_size, .max_local_bytes = dynamic_bytes - compiled->variable_bytes};
+    compiled->base =
+        (program){.max_group_size = group_size, .max_local_bytes = dynamic_bytes - compiled->variable_bytes};
     unsigned limit = NV_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
     return cuda_check(cuda.set_function_attribute(function, limit, (int)dynamic_bytes), action, why);
 }
@@ -92,8 +94,8 @@ static cu_result start(cu_stream handle, const cuda_program *compiled, const lau
 {
     void *parameters[] = {(void *)piece->arguments};
     return cuda.launch(compiled->function, piece->groups[0], piece->groups[1], piece->groups[2], piece->group_size[0],
-                       piece->group_size[1], piece->group_size[2], compiled->variable_bytes + piece->local_bytes, handle,
-                       compiled->has_arguments ? parameters : NULL, NULL);
+                       piece->group_size[1], piece->group_size[2], compiled->variable_bytes + piece->local_bytes,
+                       handle, compiled->has_arguments ? parameters : NULL, NULL);
 }
 
 bool cuda_launch(stream *base, program *compiled, const launch *piece, fault *why)

@@ -93,7 +93,8 @@ bool cuda_wait_on_device(stream *base, marker *point, fault *why)
 
 bool cuda_is_reached(device *base, marker *point)
 {
-    return !cuda_enter((cuda_device *)base, NULL) || cuda_leave(cuda.query_event(event_of(point)) != NV_ERROR_NOT_READY);
+    return !cuda_enter((cuda_device *)base, NULL) ||
+           cuda_leave(cuda.query_event(event_of(point)) != NV_ERROR_NOT_READY);
 }
 
 bool cuda_wait(device *base, marker *point, fault *why)
@@ -104,7 +105,8 @@ bool cuda_wait(device *base, marker *point, fault *why)
 double cuda_seconds_between(device *base, marker *start, marker *end)
 {
     float milliseconds;
-    bool is_known = CUDA_CALL((cuda_device *)base, cuda.milliseconds_between(&milliseconds, event_of(start), event_of(end)),
-                              "time a command", NULL);
+    bool is_known =
+        CUDA_CALL((cuda_device *)base, cuda.milliseconds_between(&milliseconds, event_of(start), event_of(end)),
+                  "time a command", NULL);
     return is_known ? milliseconds / 1e3 : -1;
 }

@@ -36,12 +36,14 @@ static uint64_t trips_from(const ir_counter *c, __int128 start, bool includes_li
     ir_range full = ir_full_range(type);
     __int128 step = ir_sign_extend(type, c->step->bits), limit = ir_sign_extend(type, c->limit->bits);
     __int128 first = c->test->operands[0] == c->next || c->test->operands[1] == c->next ? start + step : start;
-    __int128 stride = c->counts_down ? -step : step, distance = (c->counts_down ? first - limit : limit - first) + includes_limit;
+    __int128 stride = c->counts_down ? -step : step,
+             distance = (c->counts_down ? first - limit : limit - first) + includes_limit;
     if (stride == 0 || (c->order == IR_NE && (distance < 0 || distance % stride)))
         return 0;
     __int128 repeats = distance > 0 ? (distance + stride - 1) / stride : 0, last = first + repeats * step;
     __int128 least = c->order == IR_ULT ? 0 : full.low;
-    bool wraps = start < least || first < least || limit < least || last < least || first > full.high || last > full.high;
+    bool wraps =
+        start < least || first < least || limit < least || last < least || first > full.high || last > full.high;
     return wraps || repeats >= UINT32_MAX ? 0 : (uint64_t)repeats + 1;
 }
 

@@ -38,7 +38,8 @@ static void claim_body(ir_context *context, ir_loop_forest *forest, ir_loop *loo
 ir_loop_forest ir_find_loops(const ir_kernel *kernel)
 {
     ir_context *context = kernel->context;
-    ir_loop_forest forest = {.innermost = IR_NEW(context, ir_loop *, kernel->blocks.count), .block_count = kernel->blocks.count};
+    ir_loop_forest forest = {.innermost = IR_NEW(context, ir_loop *, kernel->blocks.count),
+                             .block_count = kernel->blocks.count};
     block_list work = {0};
     for (uint32_t id = kernel->blocks.count; id-- > 0;) {
         ir_block *header = kernel->blocks.items[id];

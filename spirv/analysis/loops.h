@@ -16,7 +16,7 @@ typedef struct {
     IR_LIST(ir_loop *) loops; /* inner before outer */
     ir_loop **innermost;      /* by block id; NULL outside every loop */
     uint32_t block_count;
-    bool is_irreducible;      /* some cycle has two entries, and is not among the loops */
+    bool is_irreducible; /* some cycle has two entries, and is not among the loops */
 } ir_loop_forest;
 
 ir_loop_forest ir_find_loops(const ir_kernel *kernel);

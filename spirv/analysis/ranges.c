@@ -174,9 +174,9 @@ static ir_range comparison(ir_op op, ir_type type, ir_range x, ir_range y)
 
 static ir_range conversion(ir_op op, ir_type to, ir_type from, ir_range x)
 {
-    interval bounds = op == IR_ZEXT                     ? as_unsigned(from, x)
+    interval bounds = op == IR_ZEXT                    ? as_unsigned(from, x)
                       : op == IR_SEXT && from == IR_I1 ? (interval){-x.high, -x.low}
-                                                        : (interval){x.low, x.high};
+                                                       : (interval){x.low, x.high};
     return with_bits(between(to, bounds.low, bounds.high), to, x.known_bits, x.residue);
 }
 

@@ -170,7 +170,8 @@ static void visit(search *s, const ir_value *instruction)
 
 const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel)
 {
-    search s = {.context = kernel->context, .wide = IR_NEW(kernel->context, const ir_wide_access *, kernel->value_count)};
+    search s = {.context = kernel->context,
+                .wide = IR_NEW(kernel->context, const ir_wide_access *, kernel->value_count)};
     /* A terminator has an effect, so no run leaves its block. */
     IR_EACH_BLOCK (block, kernel) {
         IR_EACH_INSTRUCTION (instruction, block)

@@ -20,8 +20,9 @@ ir_builder ir_before(ir_kernel *kernel, ir_value *instruction);
 void ir_insert(ir_builder *b, ir_value *instruction);
 /* An access gets the natural alignment of its type. */
 ir_value *ir_build_array(ir_builder *b, ir_op op, ir_type type, uint32_t count, ir_value *const *operands);
-#define ir_build(b, op, type, ...) \
-    ir_build_array(b, op, type, COUNT_OF(((ir_value *[]){NULL, __VA_ARGS__})) - 1, (ir_value *[]){NULL, __VA_ARGS__} + 1)
+#define ir_build(b, op, type, ...)                                                 \
+    ir_build_array(b, op, type, COUNT_OF(((ir_value *[]){NULL, __VA_ARGS__})) - 1, \
+                   (ir_value *[]){NULL, __VA_ARGS__} + 1)
 /* A copy with the same operands, which a phi does not share with the original. */
 ir_value *ir_build_copy(ir_builder *b, const ir_value *instruction);
 

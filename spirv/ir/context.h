@@ -44,13 +44,13 @@ char *ir_format(ir_context *context, const char *format, ...) PRINTF_LIKE(2);
         __typeof__(T) *items;     \
         uint32_t count, capacity; \
     }
-#define IR_PUSH(context, list, ...)                                                                         \
-    do {                                                                                                    \
-        if ((list).count == (list).capacity)                                                                \
-            (list).items = (__typeof__((list).items))ir_grow(context, (const void *)(list).items,           \
-                                                             &(list).capacity, sizeof(*(list).items));      \
-        (list).items[(list).count] = (__VA_ARGS__);                                                         \
-        (list).count++;                                                                                     \
+#define IR_PUSH(context, list, ...)                                                                                 \
+    do {                                                                                                            \
+        if ((list).count == (list).capacity)                                                                        \
+            (list).items = (__typeof__((list).items))ir_grow(context, (const void *)(list).items, &(list).capacity, \
+                                                             sizeof(*(list).items));                                \
+        (list).items[(list).count] = (__VA_ARGS__);                                                                 \
+        (list).count++;                                                                                             \
     } while (0)
 void *ir_grow(ir_context *context, const void *items, uint32_t *capacity, size_t size) __attribute__((returns_nonnull));
 

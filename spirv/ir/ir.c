@@ -57,7 +57,8 @@ ir_module *ir_module_new(ir_context *context)
 static ir_variable *new_variable(ir_context *context, const char *name, ir_type space, uint64_t size, uint32_t align)
 {
     ir_variable *variable = IR_NEW(context, ir_variable, 1);
-    *variable = (ir_variable){.name = copy_name(context, name), .space = space, .size = size, .align = align ? align : 1};
+    *variable =
+        (ir_variable){.name = copy_name(context, name), .space = space, .size = size, .align = align ? align : 1};
     return variable;
 }
 

@@ -100,7 +100,7 @@ struct ir_block {
 
     /* Valid while the kernel is tidy. */
     IR_LIST(ir_block *) predecessors;
-    ir_block *dominator; /* the immediate one; NULL for the entry */
+    ir_block *dominator;                 /* the immediate one; NULL for the entry */
     uint32_t subtree_first, subtree_end; /* the blocks that it dominates, numbered in preorder */
 };
 
@@ -141,7 +141,7 @@ typedef struct ir_kernel {
     IR_LIST(ir_param) params;
     uint32_t argument_bytes;
     IR_LIST(ir_variable *) variables;
-    IR_LIST(ir_block *) blocks;          /* the entry first, which has no predecessor */
+    IR_LIST(ir_block *) blocks; /* the entry first, which has no predecessor */
 
     /* What lowering knows of every launch, as the device sees it; 0 is unknown. */
     uint32_t group_size[IR_DIMENSIONS];
@@ -262,14 +262,14 @@ static inline bool ir_dominates(const ir_block *a, const ir_block *b)
 /* NULL if the phi has no operand for that block. */
 ir_value *ir_phi_operand(const ir_value *phi, const ir_block *from);
 
-#define IR_EACH_BLOCK(block, kernel)                                                          \
-    for (ir_block *block = (kernel)->blocks.items[0]; block;                                  \
+#define IR_EACH_BLOCK(block, kernel)                         \
+    for (ir_block *block = (kernel)->blocks.items[0]; block; \
          block = block->id + 1 < (kernel)->blocks.count ? (kernel)->blocks.items[block->id + 1] : NULL)
 /* The body may remove or replace the current instruction. */
-#define IR_EACH_INSTRUCTION(value, block)                                                        \
+#define IR_EACH_INSTRUCTION(value, block)                                                              \
     for (ir_value *value = (block)->first, *value##_next; value && (value##_next = value->next, true); \
          value = value##_next)
-#define IR_EACH_PHI(phi, block)                                                                              \
+#define IR_EACH_PHI(phi, block)                                                                                   \
     for (ir_value *phi = (block)->first, *phi##_next; phi && phi->op == IR_PHI && (phi##_next = phi->next, true); \
          phi = phi##_next)
 

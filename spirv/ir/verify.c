@@ -124,7 +124,8 @@ static complaint check_leaf(const ir_kernel *kernel, const ir_value *leaf)
         bool is_global = leaf->type == IR_GLOBAL_PTR;
         uint32_t index = leaf->variable->index;
         uint32_t count = is_global ? kernel->module->variables.count : kernel->variables.count;
-        if (index >= count || (is_global ? kernel->module->variables.items : kernel->variables.items)[index] != leaf->variable)
+        if (index >= count ||
+            (is_global ? kernel->module->variables.items : kernel->variables.items)[index] != leaf->variable)
             return "a variable belongs to another kernel or module";
     }
     return NULL;
@@ -138,7 +139,7 @@ static complaint check_use(const ir_kernel *kernel, const ir_value *user, uint32
     const ir_block *home = operand->block;
     if (!home || home->id >= kernel->blocks.count || kernel->blocks.items[home->id] != home)
         return "an operand is not in the kernel";
-    bool is_available = user->op == IR_PHI     ? ir_dominates(home, user->incoming[i])
+    bool is_available = user->op == IR_PHI    ? ir_dominates(home, user->incoming[i])
                         : home == user->block ? operand->id < user->id
                                               : ir_dominates(home, user->block);
     return is_available ? NULL : "an operand is not defined on every path to here";
@@ -185,9 +186,10 @@ void ir_verify(const ir_kernel *kernel)
         IR_EACH_INSTRUCTION (value, block) {
             complaint problem = check_instruction(kernel, value);
             if (problem)
-                ir_fail_at(kernel->context, IR_INVALID, value->location, "kernel %s is malformed at %%%u (%s %s) in b%u: %s",
-                           kernel->name, value->id - kernel->leaves.count, ir_type_name(value->type),
-                           ir_ops[value->op].text, block->id, problem);
+                ir_fail_at(kernel->context, IR_INVALID, value->location,
+                           "kernel %s is malformed at %%%u (%s %s) in b%u: %s", kernel->name,
+                           value->id - kernel->leaves.count, ir_type_name(value->type), ir_ops[value->op].text,
+                           block->id, problem);
         }
     }
 }

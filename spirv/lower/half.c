@@ -14,7 +14,8 @@ static bool computes_with_half(const ir_value *value)
     bool takes_half = value->operand_count && value->operands[0]->type == IR_F16;
     if (value->op == IR_FCONVERT)
         return takes_half && value->type == IR_F64;
-    return (value->type == IR_F16 && signature[0] == 'f') || (takes_half && (signature[2] == 'F' || signature[2] == 'f'));
+    return (value->type == IR_F16 && signature[0] == 'f') ||
+           (takes_half && (signature[2] == 'F' || signature[2] == 'f'));
 }
 
 static ir_value *widen(ir_builder *b, ir_value *instruction, void *user)

@@ -136,7 +136,8 @@ static void gather(const reductions *pass, ir_value *reduce, ir_value **running)
     ir_value *total = running[sum->total];
     if (!sum->shared_address) {
         ir_value *old = running[sum->address];
-        ir_value *has_moved = ir_binary(&b, IR_NE, ir_reinterpret(&b, old, IR_I64), ir_reinterpret(&b, address, IR_I64));
+        ir_value *has_moved =
+            ir_binary(&b, IR_NE, ir_reinterpret(&b, old, IR_I64), ir_reinterpret(&b, address, IR_I64));
         flush(&b, sum, total, old, has_moved);
         total = ir_select(&b, has_moved, sum->identity, total);
         running[sum->address] = address;
@@ -214,14 +215,15 @@ static ir_block *merge_returns(ir_kernel *kernel)
     return exit;
 }
 
-#define EACH_SHARED(sum, pass)                                                                                    \
-    for (const accumulator *sum = (pass)->accumulators.items;                                                     \
-         sum < (pass)->accumulators.items + (pass)->accumulators.count; sum++)                                    \
+#define EACH_SHARED(sum, pass)                                                 \
+    for (const accumulator *sum = (pass)->accumulators.items;                  \
+         sum < (pass)->accumulators.items + (pass)->accumulators.count; sum++) \
         if (sum->shared_address)
 
 static void combine_by_collective(const reductions *pass, ir_builder *b, ir_value **running)
 {
-    EACH_SHARED (sum, pass) {
+    EACH_SHARED(sum, pass)
+    {
         running[sum->total] = ir_build(b, IR_GROUP_REDUCE, sum->identity->type, running[sum->total]);
         running[sum->total]->combine = sum->combine;
     }
@@ -231,22 +233,23 @@ static void combine_by_collective(const reductions *pass, ir_builder *b, ir_valu
 static void combine_in_local_memory(const reductions *pass, ir_builder *b, ir_value **running, ir_value *is_first)
 {
     ir_kernel *kernel = pass->kernel;
-    ir_variable *totals = ir_add_variable(kernel, "totals", IR_LOCAL_PTR, pass->shared_count * TOTAL_BYTES, TOTAL_BYTES);
+    ir_variable *totals =
+        ir_add_variable(kernel, "totals", IR_LOCAL_PTR, pass->shared_count * TOTAL_BYTES, TOTAL_BYTES);
     ir_value **places = IR_NEW(kernel->context, ir_value *, pass->initial.count);
     uint32_t used = 0;
-    EACH_SHARED (sum, pass)
-        places[sum->total] = ir_element_address(b, totals, IR_I64, ir_constant(kernel, IR_I32, used++));
+    EACH_SHARED(sum, pass)
+    places[sum->total] = ir_element_address(b, totals, IR_I64, ir_constant(kernel, IR_I32, used++));
 
     ir_if test = ir_begin_if(b, is_first);
-    EACH_SHARED (sum, pass)
-        ir_store(b, places[sum->total], sum->identity);
+    EACH_SHARED(sum, pass)
+    ir_store(b, places[sum->total], sum->identity);
     ir_end_if(b, &test);
     ir_build_array(b, IR_BARRIER, IR_VOID, 0, NULL);
-    EACH_SHARED (sum, pass)
-        flush(b, sum, running[sum->total], places[sum->total], NULL);
+    EACH_SHARED(sum, pass)
+    flush(b, sum, running[sum->total], places[sum->total], NULL);
     ir_build_array(b, IR_BARRIER, IR_VOID, 0, NULL);
-    EACH_SHARED (sum, pass)
-        running[sum->total] = ir_load(b, sum->identity->type, places[sum->total]);
+    EACH_SHARED(sum, pass)
+    running[sum->total] = ir_load(b, sum->identity->type, places[sum->total]);
 }
 
 bool ir_lower_reductions(const ir_lowering *lowering)

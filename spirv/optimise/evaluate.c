@@ -6,29 +6,29 @@
         *result = (meaning);                                    \
         return true;
 
-#define DEFINE_INTEGER_EVALUATOR(T)                                       \
-    static bool evaluate_##T(ir_op op, T a, T b, uint64_t *result)        \
-    {                                                                     \
-        switch (op) {                                                     \
-            IR_INTEGER_UNARY_OPS(CASE)                                    \
-            IR_INTEGER_BINARY_OPS(CASE)                                   \
-            IR_INTEGER_COMPARE_OPS(CASE)                                  \
-        default:                                                          \
-            return false;                                                 \
-        }                                                                 \
+#define DEFINE_INTEGER_EVALUATOR(T)                                \
+    static bool evaluate_##T(ir_op op, T a, T b, uint64_t *result) \
+    {                                                              \
+        switch (op) {                                              \
+            IR_INTEGER_UNARY_OPS(CASE)                             \
+            IR_INTEGER_BINARY_OPS(CASE)                            \
+            IR_INTEGER_COMPARE_OPS(CASE)                           \
+        default:                                                   \
+            return false;                                          \
+        }                                                          \
     }
 
-#define DEFINE_FLOAT_EVALUATOR(T)                                         \
-    static bool evaluate_##T(ir_op op, T a, T b, T c, double *result)     \
-    {                                                                     \
-        switch (op) {                                                     \
-            IR_FLOAT_UNARY_OPS(CASE)                                      \
-            IR_FLOAT_BINARY_OPS(CASE)                                     \
-            IR_FLOAT_TERNARY_OPS(CASE)                                    \
-            IR_FLOAT_COMPARE_OPS(CASE)                                    \
-        default:                                                          \
-            return false;                                                 \
-        }                                                                 \
+#define DEFINE_FLOAT_EVALUATOR(T)                                     \
+    static bool evaluate_##T(ir_op op, T a, T b, T c, double *result) \
+    {                                                                 \
+        switch (op) {                                                 \
+            IR_FLOAT_UNARY_OPS(CASE)                                  \
+            IR_FLOAT_BINARY_OPS(CASE)                                 \
+            IR_FLOAT_TERNARY_OPS(CASE)                                \
+            IR_FLOAT_COMPARE_OPS(CASE)                                \
+        default:                                                      \
+            return false;                                             \
+        }                                                             \
     }
 
 DEFINE_INTEGER_EVALUATOR(uint8_t)
@@ -102,7 +102,8 @@ static bool evaluate_unmasked(const ir_value *instruction, const uint64_t operan
     case IR_U_TO_F:
     case IR_F_TO_S:
     case IR_F_TO_U:
-        return has_default_floating_point() && evaluate_float_conversion(op, instruction->type, from, operands[0], result);
+        return has_default_floating_point() &&
+               evaluate_float_conversion(op, instruction->type, from, operands[0], result);
     default:
         if (ir_is_float(from))
             return has_default_floating_point() && evaluate_floats(instruction, operands, result);

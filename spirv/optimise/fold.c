@@ -166,7 +166,8 @@ static bool is_widened(const ir_value *value, ir_type type, unsigned steps)
     case IR_MUL:
     case IR_AND:
     case IR_OR:
-        return steps && is_widened(value->operands[0], type, steps - 1) && is_widened(value->operands[1], type, steps - 1);
+        return steps && is_widened(value->operands[0], type, steps - 1) &&
+               is_widened(value->operands[1], type, steps - 1);
     default:
         return is_constant(value);
     }

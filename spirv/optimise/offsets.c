@@ -93,7 +93,8 @@ static ir_value *visit(ir_builder *b, ir_value *value, void *user)
         return NULL;
     result.constant &= ir_type_mask(value->type);
     if (ir_is_integer(value->type))
-        result.no_wrap |= wrap_flags_from_range(value->type, s->ranges[value->id], ir_sign_extend(value->type, result.constant));
+        result.no_wrap |=
+            wrap_flags_from_range(value->type, s->ranges[value->id], ir_sign_extend(value->type, result.constant));
     s->split[value->id] = result;
     return value;
 }

@@ -7,10 +7,10 @@ typedef uint16_t space_set;
 
 typedef struct {
     ir_kernel *kernel;
-    space_set *spaces;    /* by id; empty for a pointer that is undefined */
-    bool *is_generic;     /* by id, before any retyping */
-    bool *may_come_back;  /* by id: an integer that is used for more than comparing addresses */
-    space_set from_bits;  /* what a pointer out of memory or an integer may point into */
+    space_set *spaces;   /* by id; empty for a pointer that is undefined */
+    bool *is_generic;    /* by id, before any retyping */
+    bool *may_come_back; /* by id: an integer that is used for more than comparing addresses */
+    space_set from_bits; /* what a pointer out of memory or an integer may point into */
     bool changed;
 } inference;
 

@@ -63,7 +63,8 @@ static bool mask_keeps_all(const knowledge *known, const ir_value *x, const ir_v
 
 static bool is_cheap_to_narrow(const ir_value *value)
 {
-    return value->op == IR_CONSTANT || ((value->op == IR_ZEXT || value->op == IR_SEXT) && value->operands[0]->type <= IR_I32);
+    return value->op == IR_CONSTANT ||
+           ((value->op == IR_ZEXT || value->op == IR_SEXT) && value->operands[0]->type <= IR_I32);
 }
 
 /* GPUs and vector units take two steps or more for 64 bits, and dozens to divide. */
@@ -97,7 +98,8 @@ static ir_value *improve_binary(ir_builder *b, const knowledge *known, ir_value 
     ir_value *x = value->operands[0], *y = value->operands[1], *narrowed;
     switch (value->op) {
     case IR_OR:
-        return value->type != IR_I1 && (fits_below(known, x, y) || fits_below(known, y, x)) ? become(value, IR_ADD) : NULL;
+        return value->type != IR_I1 && (fits_below(known, x, y) || fits_below(known, y, x)) ? become(value, IR_ADD)
+                                                                                            : NULL;
     case IR_AND:
         return value->type != IR_I1 && mask_keeps_all(known, x, y) ? x : NULL;
     case IR_ASHR:

@@ -61,7 +61,8 @@ static void write_load_or_store(ptx_writer *w, const ir_value *access)
     const ir_value *pointer = access->operands[0];
     const char *order = ordering(w, access), *space = spaces[pointer->type], *place = address(w, pointer, wide->offset);
     if (is_store) {
-        ptx_line(w, "st%s%s%s.%s %s, %s", order, space, vector, memory_type(w, access->operands[1]->type), place, values);
+        ptx_line(w, "st%s%s%s.%s %s, %s", order, space, vector, memory_type(w, access->operands[1]->type), place,
+                 values);
         return;
     }
     bool is_read_only = (access->flags & IR_INVARIANT) && pointer->type == IR_GLOBAL_PTR && !*order;

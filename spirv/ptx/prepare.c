@@ -8,11 +8,11 @@
 
 /* Operations that are not listed do not look at a register's upper bits. */
 static const ir_op extensions[IR_OP_COUNT] = {
-    [IR_POPCOUNT] = IR_ZEXT, [IR_CLZ] = IR_ZEXT,    [IR_CTZ] = IR_ZEXT,  [IR_UMULH] = IR_ZEXT,  [IR_UDIV] = IR_ZEXT,
-    [IR_UREM] = IR_ZEXT,     [IR_SHL] = IR_ZEXT,    [IR_LSHR] = IR_ZEXT, [IR_UMIN] = IR_ZEXT,   [IR_UMAX] = IR_ZEXT,
-    [IR_EQ] = IR_ZEXT,       [IR_NE] = IR_ZEXT,     [IR_ULT] = IR_ZEXT,  [IR_ULE] = IR_ZEXT,    [IR_U_TO_F] = IR_ZEXT,
-    [IR_ABS] = IR_SEXT,      [IR_SMULH] = IR_SEXT,  [IR_SDIV] = IR_SEXT, [IR_SREM] = IR_SEXT,   [IR_ASHR] = IR_SEXT,
-    [IR_SMIN] = IR_SEXT,     [IR_SMAX] = IR_SEXT,   [IR_SLT] = IR_SEXT,  [IR_SLE] = IR_SEXT,    [IR_S_TO_F] = IR_SEXT,
+    [IR_POPCOUNT] = IR_ZEXT, [IR_CLZ] = IR_ZEXT,   [IR_CTZ] = IR_ZEXT,  [IR_UMULH] = IR_ZEXT, [IR_UDIV] = IR_ZEXT,
+    [IR_UREM] = IR_ZEXT,     [IR_SHL] = IR_ZEXT,   [IR_LSHR] = IR_ZEXT, [IR_UMIN] = IR_ZEXT,  [IR_UMAX] = IR_ZEXT,
+    [IR_EQ] = IR_ZEXT,       [IR_NE] = IR_ZEXT,    [IR_ULT] = IR_ZEXT,  [IR_ULE] = IR_ZEXT,   [IR_U_TO_F] = IR_ZEXT,
+    [IR_ABS] = IR_SEXT,      [IR_SMULH] = IR_SEXT, [IR_SDIV] = IR_SEXT, [IR_SREM] = IR_SEXT,  [IR_ASHR] = IR_SEXT,
+    [IR_SMIN] = IR_SEXT,     [IR_SMAX] = IR_SEXT,  [IR_SLT] = IR_SEXT,  [IR_SLE] = IR_SEXT,   [IR_S_TO_F] = IR_SEXT,
 };
 
 static ir_value *widen(ir_builder *b, ir_value *instruction)

@@ -56,7 +56,8 @@ static pieces position(translator *t, LLVMValueRef call, const callee *called)
     ir_op op = called->op;
     ir_type type = result_type(t, call);
     ir_value *dimension = scalar_operand(t, call, 0);
-    ir_value *result = ir_constant(t->kernel, type, op == IR_GLOBAL_SIZE || op == IR_GROUP_SIZE || op == IR_GROUP_COUNT);
+    ir_value *result =
+        ir_constant(t->kernel, type, op == IR_GLOBAL_SIZE || op == IR_GROUP_SIZE || op == IR_GROUP_COUNT);
     for (uint32_t d = 0; d < IR_DIMENSIONS; d++) {
         ir_value *candidate = ir_resize(&t->b, ir_position(&t->b, op, d), type, false);
         if (ir_is_constant(dimension, d))
@@ -75,7 +76,8 @@ static pieces lane_id(translator *t, LLVMValueRef call, const callee *called)
 static pieces sub_group_id(translator *t, LLVMValueRef call, const callee *called)
 {
     (void)call, (void)called;
-    return one_piece(t, ir_binary_constant(&t->b, IR_LSHR, ir_linear_local_id(&t->b), __builtin_ctz(IR_SUB_GROUP_SIZE)));
+    return one_piece(t,
+                     ir_binary_constant(&t->b, IR_LSHR, ir_linear_local_id(&t->b), __builtin_ctz(IR_SUB_GROUP_SIZE)));
 }
 
 static pieces local_memory(translator *t, LLVMValueRef call, const callee *called)
@@ -154,7 +156,8 @@ static pieces high_product(translator *t, LLVMValueRef call, const callee *calle
 {
     (void)called;
     pieces factors = arguments_of(t, call);
-    return one_piece(t, ir_binary(&t->b, takes_unsigned(call) ? IR_UMULH : IR_SMULH, factors.items[0], factors.items[1]));
+    return one_piece(t,
+                     ir_binary(&t->b, takes_unsigned(call) ? IR_UMULH : IR_SMULH, factors.items[0], factors.items[1]));
 }
 
 /* clang-format off */

@@ -13,8 +13,8 @@ typedef enum {
     GIVES_SMALL_SIZE, /* computes a group's size */
     WRITES_RESULTS,   /* through its pointers */
     IS_ATOMIC,
-    MEETS,            /* other work-items must reach the same call */
-    SYNCHRONISES,     /* may meet, and orders memory */
+    MEETS,        /* other work-items must reach the same call */
+    SYNCHRONISES, /* may meet, and orders memory */
     REPORTS,
 } callee_nature;
 

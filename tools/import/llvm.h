@@ -14,7 +14,7 @@ enum { SPACE_PRIVATE = 0, SPACE_GLOBAL = 1, SPACE_LOCAL = 3, SPACE_GENERIC = 4 }
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function))
 
 /* The body may erase the current instruction. */
-#define EACH_INSTRUCTION(instruction, function) \
+#define EACH_INSTRUCTION(instruction, function)                                      \
     for (LLVMValueRef instruction = first_instruction(function), instruction##_next; \
          instruction && (instruction##_next = next_instruction(instruction), true); instruction = instruction##_next)
 

@@ -55,7 +55,8 @@ static pieces strict_extreme(translator *t, LLVMValueRef call, const callee *cal
     ir_builder *b = &t->b;
     ir_value *x = scalar_operand(t, call, 0), *y = scalar_operand(t, call, 1);
     ir_value *result = ir_binary(b, called->op, x, y);
-    ir_value *of_equals = called->op == IR_FMIN ? ir_select(b, has_sign(b, x), x, y) : ir_select(b, has_sign(b, x), y, x);
+    ir_value *of_equals =
+        called->op == IR_FMIN ? ir_select(b, has_sign(b, x), x, y) : ir_select(b, has_sign(b, x), y, x);
     result = ir_select(b, ir_binary(b, IR_FEQ, x, y), of_equals, result);
     return one_piece(t, ir_select(b, ir_binary(b, IR_FUNORDERED, x, y), number_like(b, x, NAN), result));
 }
@@ -137,7 +138,8 @@ static pieces remainder_and_quotient(translator *t, LLVMValueRef call, const cal
     ir_value *excess = ir_binary(b, IR_FDIV, ir_binary(b, called->op, reduced, divisor), divisor);
     ir_value *times = ir_binary(b, IR_FSUB, ir_binary(b, IR_FDIV, reduced, divisor), excess);
     ir_value *quotient = ir_build(b, IR_F_TO_S, IR_I32, ir_unary(b, IR_RINT, times));
-    ir_value *negated = ir_binary(b, IR_SUB, ir_constant(t->kernel, IR_I32, 0), quotient), *x_is_negative = has_sign(b, x);
+    ir_value *negated = ir_binary(b, IR_SUB, ir_constant(t->kernel, IR_I32, 0), quotient),
+             *x_is_negative = has_sign(b, x);
     quotient = ir_select(b, ir_binary(b, IR_XOR, x_is_negative, has_sign(b, y)), negated, quotient);
     return two_results(t, call, ir_binary(b, called->op, x, y), quotient);
 }

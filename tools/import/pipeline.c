@@ -100,7 +100,7 @@ static unsigned count_private_variables(LLVMValueRef kernel)
 {
     unsigned count = 0;
     EACH_INSTRUCTION(instruction, kernel)
-        count += LLVMIsAAllocaInst(instruction) != NULL;
+    count += LLVMIsAAllocaInst(instruction) != NULL;
     return count;
 }
 

@@ -94,8 +94,8 @@ static void mark_for_inlining(LLVMValueRef function)
         remove_attribute(function, LLVMAttributeFunctionIndex, obstacles[i]);
     add_function_attribute(function, "alwaysinline");
     EACH_INSTRUCTION(instruction, function)
-        if (LLVMIsACallInst(instruction))
-            LLVMRemoveCallSiteEnumAttribute(instruction, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
+    if (LLVMIsACallInst(instruction))
+        LLVMRemoveCallSiteEnumAttribute(instruction, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
 }
 
 static void prepare_variable(LLVMModuleRef module, LLVMValueRef variable)

@@ -1,7 +1,8 @@
 /* What the parts of the translation share.
 
    An LLVM value becomes a list of the IR's scalars, its pieces. Every pointer becomes a generic one, whatever its
-   space in LLVM, which keeps null and the bits of an address the same everywhere; ir_infer_spaces narrows them later. */
+   space in LLVM, which keeps null and the bits of an address the same everywhere; ir_infer_spaces narrows them later.
+ */
 #ifndef IMPORT_TRANSLATOR_H
 #define IMPORT_TRANSLATOR_H
 

@@ -155,8 +155,9 @@ static pieces translate_constant(translator *t, LLVMValueRef constant)
         /* Only poison stays undefined. Undef may be the unset part of a value whose other bits matter. */
         ir_type piece = fields.items[i].type;
         bool is_undefined = LLVMIsPoison(constant) || (LLVMIsUndef(constant) && ir_is_pointer(piece));
-        result.items[i] = is_undefined ? ir_undef(t->kernel, piece)
-                                       : ir_constant(t->kernel, piece, is_number ? constant_bits(t, constant, i * 64) : 0);
+        result.items[i] = is_undefined
+                              ? ir_undef(t->kernel, piece)
+                              : ir_constant(t->kernel, piece, is_number ? constant_bits(t, constant, i * 64) : 0);
     }
     return result;
 }

@@ -117,7 +117,8 @@ RARE float general_pow(float x, float y)
     return clc_powf(x, y);
 }
 
-/* log2(1 + f) is 2 log2(e) atanh(s) with s = f / (2 + f), and is carried in two floats because y magnifies its error. */
+/* log2(1 + f) is 2 log2(e) atanh(s) with s = f / (2 + f), and is carried in two floats because y magnifies its error.
+ */
 float maths_pow_f32(float x, float y)
 {
     reduced r = reduce(x, 0);

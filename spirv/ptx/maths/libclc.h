@@ -6,10 +6,10 @@
 #define MATHS_LIBCLC_H
 
 /* OpenCL C overloads its functions, so they have C++'s mangled names. */
-#define LIBCLC_1(name, length)                          \
+#define LIBCLC_1(name, length)                                  \
     float clc_##name##f(float) __asm__("_Z" #length #name "f"); \
     double clc_##name(double) __asm__("_Z" #length #name "d");
-#define LIBCLC_2(name, length)                                  \
+#define LIBCLC_2(name, length)                                          \
     float clc_##name##f(float, float) __asm__("_Z" #length #name "ff"); \
     double clc_##name(double, double) __asm__("_Z" #length #name "dd");
 

@@ -25,10 +25,10 @@ DOUBLE(exp) DOUBLE(exp2) DOUBLE(log) DOUBLE(log2) DOUBLE(cos) DOUBLE(tanh) DOUBL
 FLOAT(expm1) FLOAT(tan) FLOAT(asin) FLOAT(atan) FLOAT(sinh) FLOAT(cosh) FLOAT(erf)
 ODD(expm1) ODD(sin) ODD(tan) ODD(asin) ODD(atan) ODD(erf)
 BINARY(fdim) BINARY(nextafter) BINARY(atan2) BINARY(hypot)
-/* clang-format on */
+    /* clang-format on */
 
-/* Beyond the range, libclc would index a table with whatever the argument converts to. */
-double maths_sinh_f64(double x)
+    /* Beyond the range, libclc would index a table with whatever the argument converts to. */
+    double maths_sinh_f64(double x)
 {
     return fabs(x) < 711 ? copysign(clc_sinh(x), x) : x * INFINITY;
 }
