@@ -11,7 +11,7 @@
 CPU_BUILT_ISAS(DECLARE_TABLES)
 static const handler_entry *const tables[CPU_ISA_COUNT][7] = {CPU_BUILT_ISAS(LIST_TABLES)};
 
-static handler *find_handler(const ir_kernel *kernel, bc_opcode opcode, cpu_isa isa)
+handler *interpreter_find_handler(const ir_kernel *kernel, bc_opcode opcode, cpu_isa isa)
 {
     for (size_t i = 0; i < COUNT_OF(tables[isa]); i++)
         for (const handler_entry *entry = tables[isa][i]; entry->run; entry++)
@@ -21,14 +21,13 @@ static handler *find_handler(const ir_kernel *kernel, bc_opcode opcode, cpu_isa 
             ir_type_name(opcode.type));
 }
 
-linked_program interpreter_link(ir_kernel *kernel, cpu_isa isa)
-{
-    bc_program bytecode = bc_emit(kernel);
-    step *steps = IR_NEW(kernel->context, step, bytecode.code.count);
-    for (uint32_t i = 0; i < bytecode.code.count; i++)
-        steps[i] = (step){find_handler(kernel, bytecode.code.items[i].opcode, isa), bytecode.code.items[i]};
-    return (linked_program){kernel->name, bytecode, steps};
-}
+/* Bytecode with its handlers. */
+typedef struct {
+    cpu_program base;
+    const char *name;
+    bc_program bytecode;
+    const step *steps;
+} linked_program;
 
 /* One thread's part in a launch. */
 typedef struct {
@@ -111,8 +110,9 @@ static group_outcome run_groups(runner *r, uint64_t first, uint64_t end)
     return GROUP_FINISHED;
 }
 
-void interpreter_run(const linked_program *linked, const launch *grid, job *task, workspace *memory)
+static void interpret(const cpu_program *compiled, const launch *grid, job *task, workspace *memory)
 {
+    const linked_program *linked = (const linked_program *)compiled;
     uint64_t first, end;
     if (!job_claim(task, &first, &end))
         return;
@@ -140,4 +140,33 @@ void interpreter_run(const linked_program *linked, const launch *grid, job *task
             "kernel '%s', group (%llu, %llu, %llu): work-items wait at a sub-group call for others that wait elsewhere",
             linked->name, (unsigned long long)r.group.id[0], (unsigned long long)r.group.id[1],
             (unsigned long long)r.group.id[2]);
+}
+
+typedef struct {
+    ir_kernel *kernel;
+    cpu_isa isa;
+    linked_program *result;
+} compilation;
+
+static void link_program(void *user)
+{
+    compilation *c = user;
+    bc_program bytecode = bc_emit(c->kernel);
+    step *steps = IR_NEW(c->kernel->context, step, bytecode.code.count);
+    for (uint32_t i = 0; i < bytecode.code.count; i++) {
+        bc_instruction code = bytecode.code.items[i];
+        steps[i] = (step){interpreter_find_handler(c->kernel, code.opcode, c->isa), code};
+    }
+    c->result = IR_NEW(c->kernel->context, linked_program, 1);
+    *c->result = (linked_program){.name = c->kernel->name, .bytecode = bytecode, .steps = steps};
+}
+
+bool interpreter_compile(ir_kernel *kernel, cpu_isa isa, program **result, fault *why)
+{
+    compilation c = {kernel, isa, NULL};
+    if (!fault_try(why, kernel->context, link_program, &c) ||
+        !cpu_program_init(&c.result->base, kernel, c.result->bytecode.local_bytes, interpret, why))
+        return false;
+    *result = &c.result->base.base;
+    return true;
 }

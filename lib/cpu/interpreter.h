@@ -2,22 +2,14 @@
 #ifndef CPU_INTERPRETER_H
 #define CPU_INTERPRETER_H
 
-#include "lib/backend.h"
 #include "lib/cpu/machine.h"
-#include "lib/cpu/pool.h"
+#include "lib/cpu/program.h"
 #include "lib/cpu/wave.h"
 
-/* Bytecode with its handlers. It lives in the kernel's context. */
-typedef struct {
-    const char *name;
-    bc_program bytecode;
-    const step *steps;
-} linked_program;
-
-/* May fail through the kernel's context. */
-linked_program interpreter_link(ir_kernel *kernel, cpu_isa isa);
-/* Runs groups of the launch for as long as the job, whose items they are, gives any. */
-void interpreter_run(const linked_program *linked, const launch *grid, job *task, workspace *memory);
+/* The program lives in the kernel's context. */
+bool interpreter_compile(ir_kernel *kernel, cpu_isa isa, program **result, fault *why);
+/* Fails through the kernel's context if there is none. */
+handler *interpreter_find_handler(const ir_kernel *kernel, bc_opcode opcode, cpu_isa isa);
 
 /* ---- between the interpreter's own files ---- */
 

@@ -2,6 +2,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/atomics.c \
 	%D%/backend.c \
 	%D%/capacity.h \
+	%D%/commands.c \
+	%D%/commands.h \
 	%D%/interpreter.c \
 	%D%/interpreter.h \
 	%D%/machine.c \
@@ -9,6 +11,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/meetings.c \
 	%D%/pool.c \
 	%D%/pool.h \
+	%D%/program.c \
+	%D%/program.h \
 	%D%/stream.c \
 	%D%/stream.h \
 	%D%/wave.c \
