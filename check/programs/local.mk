@@ -2,6 +2,7 @@ PROGRAM_TESTS = \
 	%D%/barrier_shapes.c \
 	%D%/collectives.c \
 	%D%/idle_lanes.c \
+	%D%/maths.c \
 	%D%/parting.c \
 	%D%/printf.c \
 	%D%/reductions.c \

@@ -7,10 +7,10 @@
 static const char maths_functions[] =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor "
     "fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan "
-    "nearbyint nextafter pow remainder remquo rint round scalbn sin sincos sinh sqrt tan tanh tgamma trunc "
+    "nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc "
     "cimag conj creal";
 
-static const char other_functions[] = "abs labs llabs memcpy memmove memset printf __assert_fail";
+static const char other_functions[] = "abs labs lgamma_r lgammaf_r llabs memcpy memmove memset printf __assert_fail";
 
 static const char *const built_in_prefixes[] = {"__builtin_", "__atomic_", "__c11_atomic_", "__sync_"};
 
