@@ -1,5 +1,5 @@
 // CUDA's side: the kernels, line for line as in scythe.c, and then the host code.
-#include "bench/formulas.h"
+#include "bench/fields.h"
 #include "bench/side.h"
 #include <cstdio>
 #include <cub/device/device_reduce.cuh>
@@ -123,6 +123,67 @@ __global__ void spmv(const int *restrict rows, const int *restrict columns, cons
     y[i] = sum;
 }
 
+__global__ void particles(const particle *in, particle *out, int n)
+{
+    int i = GLOBAL_X;
+    if (i < n)
+        out[i] = move_particle(in[i]);
+}
+
+__global__ void sha256(const unsigned *block, unsigned *out, int n)
+{
+    int i = GLOBAL_X;
+    if (i < n)
+        out[i] = sha256_of(block, i);
+}
+
+__global__ void convolve(const unsigned char *image, const int *weights, unsigned char *out, int n)
+{
+    int x = GLOBAL_X, y = GLOBAL_Y;
+    if (x < n && y < n)
+        out[y * n + x] = convolve_at(image, weights, x, y, n);
+}
+
+__global__ void kmeans(const float *points, const float *centres, int *out, int n)
+{
+    int i = GLOBAL_X;
+    if (i < n)
+        out[i] = nearest_centre(points, centres, i);
+}
+
+__global__ void bitonic(const unsigned *in, unsigned *out, int n)
+{
+    __shared__ unsigned keys[GROUP];
+    int lane = threadIdx.x, i = GLOBAL_X;
+    keys[lane] = in[i];
+    __syncthreads();
+    for (int run = 2; run <= GROUP; run *= 2)
+        for (int gap = run / 2; gap > 0; gap /= 2) {
+            int other = lane ^ gap;
+            if (other > lane) {
+                unsigned a = keys[lane], b = keys[other];
+                if ((a > b) == ((lane & run) == 0))
+                    keys[lane] = b, keys[other] = a;
+            }
+            __syncthreads();
+        }
+    out[i] = keys[lane];
+}
+
+__global__ void montecarlo(const unsigned long *seeds, double *out, int n)
+{
+    int i = GLOBAL_X;
+    if (i < n)
+        out[i] = asian_payoff(seeds[i]);
+}
+
+__global__ void alignment(const unsigned char *reads, const unsigned char *pattern, int *out, int n)
+{
+    int i = GLOBAL_X;
+    if (i < n)
+        out[i] = edit_distance(reads + i * READ_LENGTH, pattern);
+}
+
 __global__ void pipeline(const float *restrict in, float *restrict out)
 {
     int i = GLOBAL_X;
@@ -194,6 +255,13 @@ static const entry entries[] = {
     KERNEL(blackscholes),
     KERNEL(mandelbrot),
     KERNEL(spmv),
+    KERNEL(particles),
+    KERNEL(sha256),
+    KERNEL(convolve),
+    KERNEL(kmeans),
+    KERNEL(bitonic),
+    KERNEL(montecarlo),
+    KERNEL(alignment),
     KERNEL(empty),
     {"sum", nullptr, launch_sum},
     {"pipeline", nullptr, launch_pipeline},

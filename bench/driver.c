@@ -19,6 +19,7 @@
 
 enum { EXIT_ABSENT = 77, MAX_SCALE = 64 };
 
+static const workload *const workload_sets[] = {classic_workloads, field_workloads, NULL};
 static const workload *loaded;
 static bench_job job;
 
@@ -58,8 +59,18 @@ static double time_launches(int count)
 
 static void list(void)
 {
-    for (const workload *w = workloads; w->name; w++)
-        printf("%s:%s ", w->name, w->kind);
+    for (const workload *const *set = workload_sets; *set; set++)
+        for (const workload *w = *set; w->name; w++)
+            printf("%s:%s ", w->name, w->kind);
+}
+
+static const workload *find_workload(const char *name)
+{
+    for (const workload *const *set = workload_sets; *set; set++)
+        for (const workload *w = *set; w->name; w++)
+            if (strcmp(w->name, name) == 0)
+                return w;
+    side_fail("there is no benchmark '%s'", name);
 }
 
 static void forget_job(void)
@@ -75,11 +86,7 @@ static void load(void)
     double scale = scanf("%63s %63s", name, number) == 2 ? strtod(number, NULL) : 0;
     if (!(scale > 0 && scale <= MAX_SCALE))
         side_fail("load needs a name and a scale above 0, up to %d", MAX_SCALE);
-    for (loaded = workloads; loaded->name && strcmp(loaded->name, name) != 0;)
-        loaded++;
-    if (!loaded->name)
-        side_fail("there is no benchmark '%s'", name);
-
+    loaded = find_workload(name);
     job = (bench_job){.name = loaded->name};
     loaded->prepare(&job, scale);
     if (!side_load(&job)) {

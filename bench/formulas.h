@@ -6,15 +6,22 @@
 
 #ifdef __OPENCL_VERSION__
 #define FLOAT_MATH(name) name
+#define GLOBAL global
 #else
 #include <math.h>
 #define FLOAT_MATH(name) name##f
+#define GLOBAL
 #endif
 
-#ifdef __CUDACC__
+#if defined __CUDACC__
 #define FORMULA static __device__ inline
+#define TABLE static __constant__
+#elif defined __OPENCL_VERSION__
+#define FORMULA static inline
+#define TABLE constant
 #else
 #define FORMULA static inline
+#define TABLE static const
 #endif
 
 FORMULA float normal_cdf(float d)

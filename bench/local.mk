@@ -15,9 +15,14 @@ mostlyclean-local:
 .PHONY: bench bench-programs
 
 EXTRA_DIST += \
+	%D%/classics.c \
 	%D%/compare \
 	%D%/cuda.cu \
 	%D%/driver.c \
+	%D%/fields.c \
+	%D%/fields.h \
+	%D%/fixtures.c \
+	%D%/fixtures.h \
 	%D%/formulas.h \
 	%D%/opencl \
 	%D%/opencl.c \
@@ -26,5 +31,4 @@ EXTRA_DIST += \
 	%D%/shapes.h \
 	%D%/side.h \
 	%D%/sides.mk \
-	%D%/workloads.c \
 	%D%/workloads.h

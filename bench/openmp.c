@@ -1,6 +1,6 @@
 /* OpenMP's side: the loops that a CPU programmer would write, with chunks where a GPU strides and private bins where
    it uses atomics. */
-#include "bench/formulas.h"
+#include "bench/fields.h"
 #include "bench/side.h"
 #include <stdlib.h>
 #include <string.h>
@@ -153,6 +153,70 @@ static void spmv(const bench_job *job)
     }
 }
 
+static void particles(const bench_job *job)
+{
+    const particle *restrict in = buffers[0];
+    particle *restrict out = buffers[1];
+    int n = job->n;
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+        out[i] = move_particle(in[i]);
+}
+
+static void sha256(const bench_job *job)
+{
+    const unsigned *restrict block = buffers[0];
+    unsigned *restrict out = buffers[1];
+    int n = job->n;
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+        out[i] = sha256_of(block, i);
+}
+
+static void convolve(const bench_job *job)
+{
+    const unsigned char *restrict image = buffers[0];
+    const int *restrict weights = buffers[1];
+    unsigned char *restrict out = buffers[2];
+    int n = job->n;
+#pragma omp parallel for
+    for (int y = 0; y < n; y++)
+        for (int x = 0; x < n; x++)
+            out[y * n + x] = convolve_at(image, weights, x, y, n);
+}
+
+static void kmeans(const bench_job *job)
+{
+    const float *restrict points = buffers[0];
+    const float *restrict centres = buffers[1];
+    int *restrict out = buffers[2];
+    int n = job->n;
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+        out[i] = nearest_centre(points, centres, i);
+}
+
+static void montecarlo(const bench_job *job)
+{
+    const unsigned long *restrict seeds = buffers[0];
+    double *restrict out = buffers[1];
+    int n = job->n;
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+        out[i] = asian_payoff(seeds[i]);
+}
+
+static void alignment(const bench_job *job)
+{
+    const unsigned char *restrict reads = buffers[0];
+    const unsigned char *restrict pattern = buffers[1];
+    int *restrict out = buffers[2];
+    int n = job->n;
+#pragma omp parallel for simd
+    for (int i = 0; i < n; i++)
+        out[i] = edit_distance(reads + i * READ_LENGTH, pattern);
+}
+
 static void empty(const bench_job *job)
 {
     (void)job;
@@ -161,15 +225,17 @@ static void empty(const bench_job *job)
 }
 
 #define ENTRY(name) {#name, name}
-static const struct {
+typedef struct {
     const char *name;
     void (*run)(const bench_job *job);
-} entries[] =
-    {
-        ENTRY(triad), ENTRY(dot),          ENTRY(sgemm),      ENTRY(stencil), ENTRY(transpose), ENTRY(histogram),
-        ENTRY(nbody), ENTRY(blackscholes), ENTRY(mandelbrot), ENTRY(spmv),    ENTRY(empty),
-},
-  *loaded;
+} entry;
+
+static const entry entries[] = {
+    ENTRY(triad),    ENTRY(dot),          ENTRY(sgemm),      ENTRY(stencil),   ENTRY(transpose), ENTRY(histogram),
+    ENTRY(nbody),    ENTRY(blackscholes), ENTRY(mandelbrot), ENTRY(spmv),      ENTRY(particles), ENTRY(sha256),
+    ENTRY(convolve), ENTRY(kmeans),       ENTRY(montecarlo), ENTRY(alignment), ENTRY(empty),
+};
+static const entry *loaded;
 
 const char *side_open(void)
 {

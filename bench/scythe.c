@@ -1,5 +1,5 @@
 /* Scythe's side: the kernels, and then the host code. SCYTHE_DEVICE chooses the device. */
-#include "bench/formulas.h"
+#include "bench/fields.h"
 #include "bench/side.h"
 #include <scythe.h>
 #include <string.h>
@@ -118,6 +118,67 @@ SY_KERNEL static void spmv(const int *restrict rows, const int *restrict columns
     y[i] = sum;
 }
 
+SY_KERNEL static void particles(const particle *in, particle *out, int n)
+{
+    int i = sy_global_id(0);
+    if (i < n)
+        out[i] = move_particle(in[i]);
+}
+
+SY_KERNEL static void sha256(const unsigned *block, unsigned *out, int n)
+{
+    int i = sy_global_id(0);
+    if (i < n)
+        out[i] = sha256_of(block, i);
+}
+
+SY_KERNEL static void convolve(const unsigned char *image, const int *weights, unsigned char *out, int n)
+{
+    int x = sy_global_id(0), y = sy_global_id(1);
+    if (x < n && y < n)
+        out[y * n + x] = convolve_at(image, weights, x, y, n);
+}
+
+SY_KERNEL static void kmeans(const float *points, const float *centres, int *out, int n)
+{
+    int i = sy_global_id(0);
+    if (i < n)
+        out[i] = nearest_centre(points, centres, i);
+}
+
+SY_KERNEL static void bitonic(const unsigned *in, unsigned *out, int n)
+{
+    SY_LOCAL unsigned keys[GROUP];
+    int lane = sy_local_id(0), i = sy_global_id(0);
+    keys[lane] = in[i];
+    sy_barrier();
+    for (int run = 2; run <= GROUP; run *= 2)
+        for (int gap = run / 2; gap > 0; gap /= 2) {
+            int other = lane ^ gap;
+            if (other > lane) {
+                unsigned a = keys[lane], b = keys[other];
+                if ((a > b) == ((lane & run) == 0))
+                    keys[lane] = b, keys[other] = a;
+            }
+            sy_barrier();
+        }
+    out[i] = keys[lane];
+}
+
+SY_KERNEL static void montecarlo(const unsigned long *seeds, double *out, int n)
+{
+    int i = sy_global_id(0);
+    if (i < n)
+        out[i] = asian_payoff(seeds[i]);
+}
+
+SY_KERNEL static void alignment(const unsigned char *reads, const unsigned char *pattern, int *out, int n)
+{
+    int i = sy_global_id(0);
+    if (i < n)
+        out[i] = edit_distance(reads + i * READ_LENGTH, pattern);
+}
+
 SY_KERNEL static void sum(const float *restrict x, float *total, int n)
 {
     for (int i = sy_global_id(0); i < n; i += sy_global_size(0))
@@ -132,7 +193,6 @@ SY_KERNEL static void pipeline(const float *restrict in, float *restrict out)
 
 SY_KERNEL static void empty(int *out, int n)
 {
-    (void)out, (void)n;
 }
 
 /* ---- the host ---- */
@@ -181,13 +241,13 @@ static void launch_pipeline(const bench_job *job)
 
 #define ENTRY(name, launch) {#name, (sy_kernel)(name), launch}
 static const struct entry entries[] = {
-    ENTRY(triad, launch_kernel),      ENTRY(dot, launch_kernel),
-    ENTRY(sgemm, launch_kernel),      ENTRY(stencil, launch_kernel),
-    ENTRY(transpose, launch_kernel),  ENTRY(histogram, launch_kernel),
-    ENTRY(nbody, launch_kernel),      ENTRY(blackscholes, launch_kernel),
-    ENTRY(mandelbrot, launch_kernel), ENTRY(spmv, launch_kernel),
-    ENTRY(sum, launch_sum),           ENTRY(pipeline, launch_pipeline),
-    ENTRY(empty, launch_kernel),
+    ENTRY(triad, launch_kernel),      ENTRY(dot, launch_kernel),          ENTRY(sgemm, launch_kernel),
+    ENTRY(stencil, launch_kernel),    ENTRY(transpose, launch_kernel),    ENTRY(histogram, launch_kernel),
+    ENTRY(nbody, launch_kernel),      ENTRY(blackscholes, launch_kernel), ENTRY(mandelbrot, launch_kernel),
+    ENTRY(spmv, launch_kernel),       ENTRY(particles, launch_kernel),    ENTRY(sha256, launch_kernel),
+    ENTRY(convolve, launch_kernel),   ENTRY(kmeans, launch_kernel),       ENTRY(bitonic, launch_kernel),
+    ENTRY(montecarlo, launch_kernel), ENTRY(alignment, launch_kernel),    ENTRY(sum, launch_sum),
+    ENTRY(pipeline, launch_pipeline), ENTRY(empty, launch_kernel),
 };
 
 static void fail(sy_status status, const char *message, void *user)

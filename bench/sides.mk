@@ -6,16 +6,18 @@ BENCH_CPU_ARCH ?= native
 
 bench = $(top_srcdir)/bench
 headers = $(wildcard $(bench)/*.h)
-driver = driver.o workloads.o
-c_options = -I$(top_srcdir) -D_GNU_SOURCE -Wall -Wextra
+driver = driver.o fixtures.o classics.o fields.o
+c_options = -I$(top_srcdir) -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter
 
 peers = openmp
-peers += $(if $(filter /%,$(shell $(CC) -print-file-name=libOpenCL.so)),opencl)
+peers += $(if $(filter /%,$(shell $(CC) -print-file-name=libOpenCL.so.1)),opencl)
 peers += $(if $(shell command -v nvcc),cuda)
 
-all: scythe $(peers)
+BENCH_PEERS ?= $(peers)
+
+all: scythe $(BENCH_PEERS)
 	rm -rf bench && mkdir bench
-	cp -R $(bench)/opencl $(bench)/formulas.h $(bench)/shapes.h bench
+	cp -R $(bench)/opencl $(bench)/fields.h $(bench)/formulas.h $(bench)/shapes.h bench
 	cp -f $(bench)/compare .
 
 %.o: $(bench)/%.c $(headers)
@@ -25,7 +27,7 @@ scythe: $(bench)/scythe.c $(driver) $(headers) $(STAGE)
 	$(SCYTHE_CC) -O3 $(c_options) -static-libscythe -s $< $(driver) -o $@
 
 opencl: opencl.o $(driver)
-	$(CC) -s $^ -o $@ -lOpenCL -lm
+	$(CC) -s $^ -o $@ -l:libOpenCL.so.1 -lm
 
 # No side's kernels set errno.
 openmp: $(bench)/openmp.c $(driver) $(headers)

@@ -14,7 +14,7 @@ typedef struct {
     double tolerance;
 } workload;
 
-/* Ends with a NULL name. */
-extern const workload workloads[];
+/* Each ends with a NULL name. */
+extern const workload classic_workloads[], field_workloads[];
 
 #endif

@@ -1,136 +1,7 @@
-/* For each benchmark, a function that makes its input and one that judges its output. */
-#include "bench/workloads.h"
+/* The workloads that every GPU course starts with, and those that time the runtime. */
+#include "bench/fixtures.h"
 #include <math.h>
-#include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define MEGA 1048576.0
-enum { STRIDING_GROUPS = 1024, MANY_SAMPLES = 1 << 18 };
-
-/* ---- making inputs ---- */
-
-static uint32_t random_bits(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return *state >> 32;
-}
-
-static uint64_t seed_for_next_buffer(const bench_job *job)
-{
-    return job->buffer_count + 1;
-}
-
-static void *add_buffer(bench_job *job, size_t bytes)
-{
-    void *data;
-    if (posix_memalign(&data, 4096, bytes))
-        side_fail("no memory for %zu bytes", bytes);
-    job->bytes[job->buffer_count] = bytes;
-    return job->host[job->buffer_count++] = data;
-}
-
-static void add_random(bench_job *job, size_t count, float low, float high)
-{
-    uint64_t state = seed_for_next_buffer(job);
-    float *data = add_buffer(job, count * sizeof *data);
-    for (size_t i = 0; i < count; i++)
-        data[i] = low + (high - low) * 0x1p-24F * (float)(random_bits(&state) >> 8);
-}
-
-/* Of 32-bit elements that start as NaN or -1, so that one which is never written fails the check. */
-static void add_output(bench_job *job, size_t count)
-{
-    memset(add_buffer(job, count * 4), 0xff, count * 4);
-}
-
-static void add_zeros(bench_job *job, size_t count)
-{
-    memset(add_buffer(job, count * 4), 0, count * 4);
-}
-
-static size_t round_up(double x, size_t step)
-{
-    return (size_t)ceil(x / (double)step) * step;
-}
-
-/* These return the number of elements. */
-static size_t shape_line(bench_job *job, double count)
-{
-    job->global[0] = job->n = (int)round_up(count, GROUP);
-    job->group[0] = GROUP;
-    job->global[1] = job->group[1] = 1;
-    return job->n;
-}
-
-static size_t shape_striding(bench_job *job, double count)
-{
-    size_t n = shape_line(job, count);
-    job->global[0] = (size_t)STRIDING_GROUPS * GROUP;
-    return n;
-}
-
-static size_t shape_square(bench_job *job, double side)
-{
-    job->global[0] = job->global[1] = job->n = (int)round_up(side, TILE);
-    job->group[0] = job->group[1] = TILE;
-    return (size_t)job->n * job->n;
-}
-
-/* ---- judging outputs ---- */
-
-/* `size` is what an error in `value` is measured against. */
-typedef struct {
-    double value, size;
-} expected;
-
-static void add_term(expected *sum, double term)
-{
-    sum->value += term;
-    sum->size += fabs(term);
-}
-
-static const void *output_of(const bench_job *job)
-{
-    return job->host[job->buffer_count - 1];
-}
-
-static size_t output_count(const bench_job *job)
-{
-    return job->bytes[job->buffer_count - 1] / 4;
-}
-
-/* The greatest relative error in the first float of the output, the last, and some at random. */
-static double worst_error(const bench_job *job, size_t samples, expected (*reference)(const bench_job *job, size_t i))
-{
-    const float *output = output_of(job);
-    size_t count = output_count(job);
-    uint64_t state = 0;
-    double worst = 0;
-    for (size_t sample = 0; sample < samples && !isnan(worst); sample++) {
-        size_t i = sample < 2 ? sample * (count - 1) : random_bits(&state) % count;
-        expected want = reference(job, i);
-        double error = fabs(output[i] - want.value) / want.size;
-        worst = error <= worst ? worst : error;
-    }
-    return worst;
-}
-
-#define SAMPLED_ERROR(name, samples)                 \
-    static double name##_error(const bench_job *job) \
-    {                                                \
-        return worst_error(job, samples, name##_at); \
-    }
-
-static double total_error(const bench_job *job, double want)
-{
-    double got = 0;
-    for (size_t i = 0; i < output_count(job); i++)
-        got += ((const float *)output_of(job))[i];
-    return fabs(got - want) / want;
-}
-
-/* ---- the benchmarks ---- */
 
 static void prepare_triad(bench_job *job, double scale)
 {
@@ -210,11 +81,7 @@ SAMPLED_ERROR(transpose, MANY_SAMPLES)
 
 static void prepare_histogram(bench_job *job, double scale)
 {
-    size_t n = shape_striding(job, 16 * MEGA * scale);
-    uint64_t state = seed_for_next_buffer(job);
-    uint8_t *data = add_buffer(job, n);
-    for (size_t i = 0; i < n; i++)
-        data[i] = random_bits(&state) >> 24;
+    add_random_bytes(job, shape_striding(job, 16 * MEGA * scale), BINS);
     add_zeros(job, BINS);
 }
 
@@ -371,7 +238,7 @@ static double empty_error(const bench_job *job)
     return *(const int *)output_of(job) != 0;
 }
 
-const workload workloads[] = {
+const workload classic_workloads[] = {
     {"triad", "kernel", prepare_triad, triad_error, 5e-5},
     {"dot", "kernel", prepare_dot, dot_error, 1e-4},
     {"sgemm", "kernel", prepare_sgemm, sgemm_error, 5e-5},
