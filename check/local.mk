@@ -24,4 +24,5 @@ include check/cuda/local.mk
 include check/opencl/local.mk
 include check/programs/local.mk
 include check/commands/local.mk
+include check/examples/local.mk
 include check/random/local.mk
