@@ -4,10 +4,13 @@
 #include "lib/cpu/stream.h"
 
 #include <fenv.h>
+#include <ftw.h>
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { THREADS = 4, ITEMS = 1000 };
@@ -27,10 +30,13 @@ static void visit_items(job *task, workspace *memory)
             ((visits *)task)->visit(task, first++);
 }
 
+static bool is_unordered;
+
 static void submit(stream *line, uint64_t items, bool is_small, void (*visit)(job *task, uint64_t item))
 {
     visits *order = malloc(sizeof *order);
-    *order = (visits){{.job = {.item_count = items, .work = visit_items}, .is_small = is_small}, visit};
+    *order = (visits){
+        {.job = {.item_count = items, .is_unordered = is_unordered, .work = visit_items}, .is_small = is_small}, visit};
     cpu_stream_submit(line, &order->base);
 }
 
@@ -56,6 +62,15 @@ static bool drain(stream *line)
     bool is_good = cpu_wait(NULL, point, &why);
     cpu_release_marker(NULL, point);
     return is_good;
+}
+
+/* Unlike a wait, this leaves all the work to the pool. */
+static void idle_until_done(stream *line)
+{
+    marker *point = mark(line);
+    while (!cpu_is_reached(NULL, point))
+        usleep(100);
+    cpu_release_marker(NULL, point);
 }
 
 static void close_stream(stream *line)
@@ -97,6 +112,7 @@ static void assert_cells(unsigned want)
 
 START_TEST(commands_run_in_order_and_each_item_once)
 {
+    is_unordered = _i;
     stream *line = new_stream();
     for (unsigned i = 0; i < 20; i++) {
         submit(line, ITEMS, i % 3 == 0, add_one);
@@ -154,10 +170,64 @@ START_TEST(small_commands_run_here_and_all_round_to_nearest)
     stream *line = new_stream();
     fesetround(FE_UPWARD);
     submit(line, 1, is_small, note_thread);
+    idle_until_done(line);
     close_stream(line);
     ck_assert(!pthread_equal(runner, pthread_self()) == !is_small);
     ck_assert_int_eq(rounding, FE_TONEAREST);
     ck_assert_int_eq(fegetround(), FE_UPWARD);
+}
+
+static void hold_a_worker(job *task, uint64_t item)
+{
+    turn++;
+    wait_for_gate(task, item);
+}
+
+START_TEST(a_waiting_thread_works_on_its_own_stream)
+{
+    stream *busy = new_stream(), *line = new_stream();
+    submit(busy, THREADS, false, hold_a_worker);
+    while (turn < THREADS)
+        usleep(100);
+    fesetround(FE_UPWARD);
+    submit(line, ITEMS, false, add_one);
+    submit(line, 1, false, note_thread);
+    close_stream(line);
+    assert_cells(1);
+    ck_assert(pthread_equal(runner, pthread_self()));
+    ck_assert_int_eq(rounding, FE_TONEAREST);
+    ck_assert_int_eq(fegetround(), FE_UPWARD);
+    is_open = true;
+    close_stream(busy);
+}
+
+/* The first items end only when each has a thread to itself. */
+static void be_slow_at_first(job *task, uint64_t item)
+{
+    (void)task;
+    if (item < THREADS)
+        for (turn++; turn < THREADS;)
+            usleep(100);
+    cells[item]++;
+}
+
+START_TEST(slow_neighbours_go_to_different_threads)
+{
+    is_unordered = _i;
+    stream *line = new_stream();
+    submit(line, ITEMS, false, be_slow_at_first);
+    close_stream(line);
+    assert_cells(1);
+}
+
+START_TEST(idle_workers_sleep)
+{
+    stream *line = new_stream();
+    submit(line, ITEMS, false, add_one);
+    close_stream(line);
+    clock_t start = clock();
+    usleep(200000);
+    ck_assert_int_lt(clock() - start, CLOCKS_PER_SEC / 20);
 }
 
 START_TEST(work_is_done_when_no_thread_can_start)
@@ -238,12 +308,47 @@ START_TEST(settings_are_caps_and_bad_ones_are_named)
     ck_assert(cpu_choose_threads(&threads, &why) && threads == 1);
 }
 
+static void write_file(const char *name, const char *text)
+{
+    FILE *file = fopen(name, "w");
+    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position)
+{
+    (void)status, (void)kind, (void)position;
+    return remove(path);
+}
+
+START_TEST(the_tightest_quota_of_a_container_holds)
+{
+    char root[] = "/tmp/scythe-cgroup-XXXXXX";
+    ck_assert(mkdtemp(root) && chdir(root) == 0);
+    ck_assert(mkdir("pod", 0700) == 0 && mkdir("pod/job", 0700) == 0 && mkdir("cpu", 0700) == 0);
+    write_file("membership", "1:name=systemd:/elsewhere\n0::/pod/job\n");
+    write_file("pod/job/cpu.max", "max 100000\n");
+    ck_assert_uint_eq(cpu_within_container(16, root, "membership"), 16);
+    write_file("pod/cpu.max", "450000 100000\n");
+    ck_assert_uint_eq(cpu_within_container(16, root, "membership"), 5);
+    ck_assert_uint_eq(cpu_within_container(3, root, "membership"), 3);
+    write_file("cpu/cpu.cfs_period_us", "100000\n");
+    write_file("cpu/cpu.cfs_quota_us", "-1\n");
+    ck_assert_uint_eq(cpu_within_container(16, root, "absent"), 16);
+    write_file("cpu/cpu.cfs_quota_us", "20000\n");
+    ck_assert_uint_eq(cpu_within_container(16, root, "absent"), 1);
+    ck_assert_int_eq(nftw(root, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
+}
+
 SUITE(cpu_streams)
 {
-    tcase_add_test(tests, commands_run_in_order_and_each_item_once);
+    tcase_add_loop_test(tests, commands_run_in_order_and_each_item_once, 0, 2);
     tcase_add_test(tests, a_stream_waits_for_another_without_blocking_the_host);
     tcase_add_test(tests, an_item_may_wait_for_earlier_ones);
     tcase_add_loop_test(tests, small_commands_run_here_and_all_round_to_nearest, 0, 2);
+    tcase_add_test(tests, a_waiting_thread_works_on_its_own_stream);
+    tcase_add_loop_test(tests, slow_neighbours_go_to_different_threads, 0, 2);
+    tcase_add_test(tests, idle_workers_sleep);
+    tcase_add_test(tests, the_tightest_quota_of_a_container_holds);
     tcase_add_test(tests, work_is_done_when_no_thread_can_start);
     tcase_add_test(tests, a_failure_reaches_the_next_marker_alone);
     tcase_add_test(tests, a_child_does_not_wait_for_its_parents_work);

@@ -50,7 +50,7 @@ bool cpu_launch(stream *line, program *compiled, const launch *grid, fault *why)
 
     uint64_t groups = grid->groups[0] * grid->groups[1] * grid->groups[2];
     uint64_t vectors = (grid->group_size[0] * grid->group_size[1] * grid->group_size[2] - 1) / IR_SUB_GROUP_SIZE + 1;
-    self->base.job = (job){.item_count = groups, .work = run_launch};
+    self->base.job = (job){.item_count = groups, .is_unordered = !own->may_wait, .work = run_launch};
     self->base.is_small = groups <= SMALL_LAUNCH / (vectors * own->longest_path);
     cpu_stream_submit(line, &self->base);
     return true;
@@ -95,7 +95,8 @@ static bool submit_transfer(stream *line, transfer_command transfer, const void 
     if (!self)
         return false;
     *self = transfer;
-    self->base.job = (job){.item_count = (self->bytes - 1) / self->slice_bytes + 1, .work = run_transfer};
+    self->base.job =
+        (job){.item_count = (self->bytes - 1) / self->slice_bytes + 1, .is_unordered = true, .work = run_transfer};
     self->base.is_small = self->bytes <= SLICE_BYTES;
     cpu_stream_submit(line, &self->base);
     return true;

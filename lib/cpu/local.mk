@@ -6,6 +6,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/commands.h \
 	%D%/interpreter.c \
 	%D%/interpreter.h \
+	%D%/job.c \
+	%D%/job.h \
 	%D%/machine.c \
 	%D%/machine.h \
 	%D%/meetings.c \

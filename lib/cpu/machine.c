@@ -41,16 +41,16 @@ bool cpu_choose_isa(cpu_isa *isa, fault *why)
 }
 
 /* The number that is the file's word of that index, or 0. */
-static long long read_number(const char *folder, const char *name, int word)
+static long long read_number(const char *folder, const char *name, unsigned word)
 {
-    char path[PATH_MAX + 64], words[2][32] = {"", ""};
+    char path[2 * PATH_MAX + 64], words[2][32] = {"", ""};
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "re");
     if (!file)
         return 0;
     int count = fscanf(file, "%31s %31s", words[0], words[1]);
     fclose(file);
-    return count > word ? strtoll(words[word], NULL, 10) : 0;
+    return count > (int)word ? strtoll(words[word], NULL, 10) : 0;
 }
 
 static unsigned within_quota(unsigned cores, long long quota, long long period)
@@ -59,12 +59,11 @@ static unsigned within_quota(unsigned cores, long long quota, long long period)
 }
 
 /* A limit may stand on the process's control group or on any above it. The first version has other files. */
-static unsigned within_container(unsigned cores)
+unsigned cpu_within_container(unsigned cores, const char *root, const char *membership)
 {
-    static const char root[] = "/sys/fs/cgroup", old[] = "/sys/fs/cgroup/cpu";
-    char line[PATH_MAX], folder[PATH_MAX + sizeof root];
+    char line[PATH_MAX], folder[2 * PATH_MAX];
     snprintf(folder, sizeof folder, "%s", root);
-    FILE *file = fopen("/proc/self/cgroup", "re");
+    FILE *file = fopen(membership, "re");
     if (file) {
         while (fgets(line, sizeof line, file))
             if (strncmp(line, "0::", 3) == 0)
@@ -73,14 +72,16 @@ static unsigned within_container(unsigned cores)
     }
     for (; strlen(folder) >= strlen(root); *strrchr(folder, '/') = '\0')
         cores = within_quota(cores, read_number(folder, "cpu.max", 0), read_number(folder, "cpu.max", 1));
-    return within_quota(cores, read_number(old, "cpu.cfs_quota_us", 0), read_number(old, "cpu.cfs_period_us", 0));
+    return within_quota(cores, read_number(root, "cpu/cpu.cfs_quota_us", 0),
+                        read_number(root, "cpu/cpu.cfs_period_us", 0));
 }
 
 bool cpu_choose_threads(unsigned *threads, fault *why)
 {
     cpu_set_t allowed[MAX_CORES / CPU_SETSIZE];
     bool is_known = sched_getaffinity(0, sizeof allowed, allowed) == 0;
-    *threads = within_container(is_known ? CPU_COUNT_S(sizeof allowed, allowed) : 1);
+    *threads = cpu_within_container(is_known ? CPU_COUNT_S(sizeof allowed, allowed) : 1, "/sys/fs/cgroup",
+                                    "/proc/self/cgroup");
 
     const char *setting = getenv("SCYTHE_CPU_THREADS");
     if (!setting || !*setting)

@@ -19,5 +19,7 @@ extern const char *const cpu_isa_names[CPU_ISA_COUNT];
 bool cpu_choose_isa(cpu_isa *isa, fault *why);
 /* One for each core that the affinity mask and the container allow, up to SCYTHE_CPU_THREADS. */
 bool cpu_choose_threads(unsigned *threads, fault *why);
+/* Caps `cores` by the quotas of the control groups at the absolute path `root`; `membership` is the process's list. */
+unsigned cpu_within_container(unsigned cores, const char *root, const char *membership);
 
 #endif

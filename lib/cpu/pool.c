@@ -1,4 +1,5 @@
-/* Workers take the oldest job that has items left. They claim ever smaller runs of it, so that uneven items balance. */
+/* Workers take the oldest job that has a free seat. A job has no more seats than there are cores, so a thread that
+   waits for it works in a worker's place, and not against it. */
 #include "lib/cpu/pool.h"
 
 #include <errno.h>
@@ -6,103 +7,68 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-enum {
-    SPINS = 100,                    /* each a call of the scheduler: some tens of microseconds in all */
-    SHARES_PER_THREAD = 8,          /* a claim takes one share of what is left */
-    KEPT_WORKSPACE_BYTES = 4 << 20, /* a larger one is freed after its job */
-    CACHE_LINE = 64,
-};
+#define SPIN_SECONDS 200e-6 /* a few times what it costs to sleep and be woken */
+enum { PAUSES_BETWEEN_YIELDS = 32 };
 
-static struct {
+/* All the workers want the lock at once, each for a moment, so it spins before it sleeps. */
+#define EMPTY_POOL .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .has_work = PTHREAD_COND_INITIALIZER
+
+static struct pool {
     pthread_mutex_t lock;
     pthread_cond_t has_work;
-    job *jobs; /* oldest first */
-    atomic_bool has_jobs;
+    job *jobs; /* those on offer, oldest first */
     unsigned max_threads, threads, spinning, sleeping;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_work = PTHREAD_COND_INITIALIZER, .max_threads = 1};
+    _Alignas(CACHE_LINE) atomic_bool has_jobs;
+} pool = {EMPTY_POOL, .max_threads = 1};
 
-/* Stands for a failure that there was no memory to describe. */
-static const fault no_memory = {.status = SY_NO_MEMORY, .message = "out of memory while a command ran"};
-
-void workspace_release(workspace *memory)
+double cpu_seconds_now(void)
 {
-    free(memory->start);
-    *memory = (workspace){0};
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-void *workspace_reserve(workspace *memory, size_t bytes)
+static void pause_briefly(void)
 {
-    if (bytes > memory->bytes) {
-        workspace_release(memory);
-        memory->start = aligned_alloc(CACHE_LINE, ir_align_up(bytes, CACHE_LINE));
-        memory->bytes = memory->start ? bytes : 0;
-    }
-    return memory->start;
-}
-
-bool job_claim(job *task, uint64_t *first, uint64_t *end)
-{
-    *first = atomic_load_explicit(&task->next_item, memory_order_relaxed);
-    do {
-        if (*first >= task->item_count)
-            return false;
-        *end = *first + (task->item_count - *first - 1) / task->shares + 1;
-    } while (!atomic_compare_exchange_weak(&task->next_item, first, *end));
-    return true;
-}
-
-void job_free_failure(fault *failure)
-{
-    if (failure != &no_memory)
-        free(failure);
-}
-
-void job_fail(job *task, sy_status status, const char *format, ...)
-{
-    fault *failure = calloc(1, sizeof *failure), *none = NULL;
-    if (failure) {
-        va_list arguments;
-        va_start(arguments, format);
-        failure->status = status;
-        vsnprintf(failure->message, sizeof failure->message, format, arguments);
-        va_end(arguments);
-    }
-    if (!atomic_compare_exchange_strong(&task->failure, &none, failure ? failure : (fault *)&no_memory))
-        free(failure);
-    task->next_item = task->item_count;
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
 }
 
 bool spin_until(const atomic_bool *flag)
 {
-    for (unsigned spin = 0; spin < SPINS && !*flag; spin++)
+    for (double end = cpu_seconds_now() + SPIN_SECONDS; !*flag && cpu_seconds_now() < end;) {
         sched_yield();
+        for (unsigned i = 0; i < PAUSES_BETWEEN_YIELDS && !*flag; i++)
+            pause_briefly();
+    }
     return *flag;
 }
 
-static void work_on(job *task, workspace *memory)
-{
-    task->work(task, memory);
-    if (memory->bytes > KEPT_WORKSPACE_BYTES)
-        workspace_release(memory);
-}
-
-void pool_run_here(job *task, workspace *memory)
+/* The program's own thread keeps its errno and its floating-point environment. */
+static void work_as_guest(job *task, unsigned part, workspace *memory)
 {
     fenv_t environment;
     int error = errno;
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
-    task->shares = 1;
-    work_on(task, memory);
+    job_work(task, part, memory);
     fesetenv(&environment);
     errno = error;
 }
 
-/* The next two are called with the lock held. */
+void pool_run_here(job *task, workspace *memory)
+{
+    job_part whole;
+    job_divide(task, &whole, 1);
+    work_as_guest(task, 0, memory);
+    task->parts = NULL;
+}
+
+/* ---- with the lock held ---- */
 
 static job *await_job(void)
 {
@@ -121,11 +87,42 @@ static job *await_job(void)
     return pool.jobs;
 }
 
-static void withdraw(const job *old)
+static void withdraw(job *task)
 {
-    if (pool.jobs == old)
-        pool.jobs = old->next;
+    if (!task->is_offered)
+        return;
+    job **link = &pool.jobs;
+    while (*link != task)
+        link = &(*link)->next;
+    *link = task->next;
+    task->is_offered = false;
     pool.has_jobs = pool.jobs != NULL;
+}
+
+/* Returns the part to begin with: the one that this thread had in its last job, if it is free. */
+static unsigned take_seat(job *task)
+{
+    static _Thread_local unsigned last_part;
+    if (++task->workers == task->seats)
+        withdraw(task);
+    if (task->part_count == 1)
+        return 0;
+    last_part %= task->part_count;
+    while (task->parts[last_part].is_taken)
+        last_part = (last_part + 1) % task->part_count;
+    task->parts[last_part].is_taken = true;
+    return last_part;
+}
+
+static void leave_seat(job *task)
+{
+    withdraw(task);
+    if (--task->workers)
+        return;
+    pthread_mutex_unlock(&pool.lock);
+    free(task->parts);
+    task->finish(task);
+    pthread_mutex_lock(&pool.lock);
 }
 
 static void *serve(void *unused)
@@ -135,17 +132,11 @@ static void *serve(void *unused)
     pthread_mutex_lock(&pool.lock);
     for (;;) {
         job *task = await_job();
-        if (++task->workers >= task->item_count)
-            withdraw(task);
+        unsigned part = take_seat(task);
         pthread_mutex_unlock(&pool.lock);
-        work_on(task, &memory);
+        job_work(task, part, &memory);
         pthread_mutex_lock(&pool.lock);
-        withdraw(task);
-        if (--task->workers == 0) {
-            pthread_mutex_unlock(&pool.lock);
-            task->finish(task);
-            pthread_mutex_lock(&pool.lock);
-        }
+        leave_seat(task);
     }
     return unused;
 }
@@ -169,32 +160,64 @@ static bool start_worker(void)
     return has_started;
 }
 
-static void find_workers(uint64_t wanted)
+static void find_workers(unsigned wanted)
 {
-    uint64_t found = pool.spinning;
-    for (unsigned woken = 0; found < wanted && woken < pool.sleeping; woken++, found++)
-        pthread_cond_signal(&pool.has_work);
+    unsigned found = pool.spinning;
+    if (found + pool.sleeping <= wanted) {
+        pthread_cond_broadcast(&pool.has_work);
+        found += pool.sleeping;
+    } else {
+        for (; found < wanted; found++)
+            pthread_cond_signal(&pool.has_work);
+    }
     for (; found < wanted && pool.threads < pool.max_threads && start_worker(); found++)
         pool.threads++;
 }
 
-bool pool_submit(job *new_job)
+static bool offer(job *task)
+{
+    task->seats = task->item_count < pool.max_threads ? task->item_count : pool.max_threads;
+    /* Idle workers may be on their way to the jobs that are there already. */
+    find_workers(pool.jobs ? pool.max_threads : task->seats);
+    job_part *parts = pool.threads ? aligned_alloc(CACHE_LINE, task->seats * sizeof *parts) : NULL;
+    if (!parts)
+        return false;
+    job_divide(task, parts, task->seats);
+    job **end = &pool.jobs;
+    while (*end)
+        end = &(*end)->next;
+    *end = task;
+    task->is_offered = pool.has_jobs = true;
+    return true;
+}
+
+/* ---- without it ---- */
+
+bool pool_submit(job *task)
 {
     pthread_mutex_lock(&pool.lock);
-    /* Idle workers may be on their way to the jobs that are there already. */
-    uint64_t wanted = new_job->item_count;
-    job **end = &pool.jobs;
-    for (; *end; end = &(*end)->next)
-        wanted = pool.max_threads;
-    find_workers(wanted);
-    bool has_workers = pool.threads != 0;
-    if (has_workers) {
-        new_job->shares = pool.max_threads * SHARES_PER_THREAD;
-        *end = new_job;
-        pool.has_jobs = true;
-    }
+    bool is_offered = offer(task);
     pthread_mutex_unlock(&pool.lock);
-    return has_workers;
+    return is_offered;
+}
+
+bool pool_help(job *task, workspace *memory, pthread_mutex_t *held)
+{
+    pthread_mutex_lock(&pool.lock);
+    if (!task->is_offered || task->has_guest) {
+        pthread_mutex_unlock(&pool.lock);
+        return false;
+    }
+    task->has_guest = true;
+    unsigned part = take_seat(task);
+    pthread_mutex_unlock(&pool.lock);
+    pthread_mutex_unlock(held);
+    work_as_guest(task, part, memory);
+    pthread_mutex_lock(&pool.lock);
+    leave_seat(task);
+    pthread_mutex_unlock(&pool.lock);
+    pthread_mutex_lock(held);
+    return true;
 }
 
 void pool_set_threads(unsigned threads)
@@ -206,9 +229,5 @@ void pool_set_threads(unsigned threads)
 
 void pool_forget(void)
 {
-    pthread_mutex_init(&pool.lock, NULL);
-    pthread_cond_init(&pool.has_work, NULL);
-    pool.jobs = NULL;
-    pool.has_jobs = false;
-    pool.threads = pool.spinning = pool.sleeping = 0;
+    pool = (struct pool){EMPTY_POOL, .max_threads = pool.max_threads};
 }

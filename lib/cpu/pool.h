@@ -2,43 +2,9 @@
 #ifndef CPU_POOL_H
 #define CPU_POOL_H
 
-#include "lib/fault.h"
+#include "lib/cpu/job.h"
 
-#include <stdatomic.h>
-
-/* Memory that a thread keeps from job to job. All zero is empty. */
-typedef struct {
-    void *start;
-    size_t bytes;
-} workspace;
-
-/* 64-byte aligned, with any contents; NULL if there is no memory. It replaces what an earlier call gave. */
-void *workspace_reserve(workspace *memory, size_t bytes);
-void workspace_release(workspace *memory);
-
-typedef struct job job;
-
-/* Its owner sets the first three fields, and zeroes the rest. */
-struct job {
-    uint64_t item_count;
-    /* Called on any number of threads, in the default floating-point environment. Works until job_claim gives no more.
-     */
-    void (*work)(job *task, workspace *memory);
-    /* Called once, after all the work. The pool does not touch the job again. */
-    void (*finish)(job *task);
-
-    _Atomic uint64_t next_item;
-    _Atomic(fault *) failure; /* the first, for the owner to take */
-    unsigned workers, shares;
-    job *next;
-};
-
-/* Items are given in order, so one may wait for any earlier one. */
-bool job_claim(job *task, uint64_t *first, uint64_t *end);
-/* Keeps the first failure, and gives no more items. */
-void job_fail(job *task, sy_status status, const char *format, ...) PRINTF_LIKE(3);
-/* Frees a job's failure, or does nothing with NULL. */
-void job_free_failure(fault *failure);
+#include <pthread.h>
 
 /* Sets the most workers that there will be; they start when they are first needed. */
 void pool_set_threads(unsigned threads);
@@ -46,9 +12,13 @@ void pool_set_threads(unsigned threads);
 bool pool_submit(job *task);
 /* Does all the job's work on this thread, but does not finish it. */
 void pool_run_here(job *task, workspace *memory);
+/* Works on a submitted job, and perhaps finishes it, if it has a free seat and no other guest. `held` is a lock that
+   keeps the job from being freed; it is let go meanwhile. */
+bool pool_help(job *task, workspace *memory, pthread_mutex_t *held);
 /* For the child of a fork: forgets the workers and their jobs. */
 void pool_forget(void);
 
+double cpu_seconds_now(void);
 /* Spins for a short while, until the flag is set; false if it is not by then. */
 bool spin_until(const atomic_bool *flag);
 

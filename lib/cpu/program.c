@@ -13,6 +13,16 @@ static uint32_t longest_path(const ir_kernel *kernel)
     return kernel->value_count;
 }
 
+static bool watches_memory(const ir_kernel *kernel)
+{
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (value, block)
+            if ((value->flags & IR_VOLATILE) || value->op == IR_FENCE ||
+                (ir_has(value, IR_IS_ATOMIC) && value->operands[0]->type != IR_LOCAL_PTR))
+                return true;
+    return false;
+}
+
 bool cpu_program_init(cpu_program *compiled, const ir_kernel *kernel, uint64_t local_bytes, cpu_runner *run, fault *why)
 {
     uint64_t room = CPU_LOCAL_BYTES + CPU_LOWERING_BYTES;
@@ -24,5 +34,6 @@ bool cpu_program_init(cpu_program *compiled, const ir_kernel *kernel, uint64_t l
                               .run = run,
                               .argument_bytes = kernel->argument_bytes,
                               .longest_path = longest_path(kernel)};
+    compiled->may_wait = compiled->longest_path == UINT32_MAX && watches_memory(kernel);
     return true;
 }

@@ -17,6 +17,7 @@ struct cpu_program {
     cpu_runner *run;
     uint32_t argument_bytes;
     uint32_t longest_path; /* at least the instructions that a work-item runs; UINT32_MAX if it has a loop */
+    bool may_wait;         /* for another group, or for the host */
 };
 
 /* `local_bytes` is what the kernel's variables take, which may be too much. */

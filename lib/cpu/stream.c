@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
 struct stream {
     command *first, *last; /* the first is running or held */
@@ -19,7 +18,8 @@ struct marker {
     atomic_uint references;
     bool has_sleepers;
     fault *failure;
-    stream *held; /* those that wait for it */
+    stream *stream; /* its own, which lasts at least until it is reached */
+    stream *held;   /* those that wait for it */
     double seconds;
     unsigned generation;
 };
@@ -88,19 +88,12 @@ bool cpu_is_reached(device *owner, marker *point)
 
 /* ---- with the lock held ---- */
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* Adds the streams that waited for the marker to `ready`. */
 static void reach(stream *own, marker *point, stream **ready)
 {
     point->failure = own->failure;
     own->failure = NULL;
-    point->seconds = own->is_timed ? seconds_now() : -1;
+    point->seconds = own->is_timed ? cpu_seconds_now() : -1;
     while (point->held) {
         stream *freed = point->held;
         point->held = freed->next_held;
@@ -202,7 +195,7 @@ bool cpu_mark(stream *line, marker **result, fault *why)
         free(reaching);
         return out_of_memory(why);
     }
-    **result = (marker){.references = 2, .generation = streams.generation};
+    **result = (marker){.references = 2, .stream = line, .generation = streams.generation};
     reaching->reaches = *result;
     cpu_stream_submit(line, reaching);
     return true;
@@ -221,14 +214,30 @@ bool cpu_wait_on_device(stream *line, marker *point, fault *why)
     return true;
 }
 
+/* Only the commands before the marker: any other might outlast the wait. */
+static void help_towards(marker *point)
+{
+    pthread_mutex_lock(&streams.lock);
+    while (!point->is_reached && pool_help(&point->stream->first->job, &point->stream->memory, &streams.lock))
+        continue;
+    pthread_mutex_unlock(&streams.lock);
+}
+
+static void sleep_until_reached(marker *point)
+{
+    pthread_mutex_lock(&streams.lock);
+    point->has_sleepers = true;
+    while (!point->is_reached)
+        pthread_cond_wait(&streams.has_reached, &streams.lock);
+    pthread_mutex_unlock(&streams.lock);
+}
+
 bool cpu_wait(device *owner, marker *point, fault *why)
 {
-    if (!cpu_is_reached(owner, point) && !spin_until(&point->is_reached)) {
-        pthread_mutex_lock(&streams.lock);
-        point->has_sleepers = true;
-        while (!point->is_reached)
-            pthread_cond_wait(&streams.has_reached, &streams.lock);
-        pthread_mutex_unlock(&streams.lock);
+    if (!cpu_is_reached(owner, point)) {
+        help_towards(point);
+        if (!spin_until(&point->is_reached))
+            sleep_until_reached(point);
     }
     if (!point->is_reached)
         return fault_set(why, SY_BACKEND_FAILED, "the process forked while the command was in flight");

@@ -1,0 +1,98 @@
+/* Each thread has a part of the items to itself, so that a run of similar launches finds its data in the same cores'
+   caches. Claims are short at both ends of a part, and so uneven items balance. */
+#include "lib/cpu/job.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    SHARES_PER_THREAD = 8,          /* a claim takes one share of the way to the part's nearer end */
+    KEPT_WORKSPACE_BYTES = 4 << 20, /* a larger one is freed after its job */
+};
+
+/* Where this thread claims, and how many parts it has yet to see the end of. */
+static _Thread_local struct {
+    unsigned part, parts_left;
+} cursor;
+
+/* Stands for a failure that there was no memory to describe. */
+static const fault no_memory = {.status = SY_NO_MEMORY, .message = "out of memory while a command ran"};
+
+void workspace_release(workspace *memory)
+{
+    free(memory->start);
+    *memory = (workspace){0};
+}
+
+void *workspace_reserve(workspace *memory, size_t bytes)
+{
+    if (bytes > memory->bytes) {
+        workspace_release(memory);
+        memory->start = aligned_alloc(CACHE_LINE, ir_align_up(bytes, CACHE_LINE));
+        memory->bytes = memory->start ? bytes : 0;
+    }
+    return memory->start;
+}
+
+void job_divide(job *task, job_part *parts, unsigned threads)
+{
+    task->parts = parts;
+    task->part_count = task->is_unordered ? threads : 1;
+    task->shares = threads == 1 ? 0 : SHARES_PER_THREAD * threads / task->part_count;
+    uint64_t each = task->item_count / task->part_count, longer = task->item_count % task->part_count, first = 0;
+    for (unsigned i = 0; i < task->part_count; first = parts[i++].end)
+        parts[i] = (job_part){.next = first, .first = first, .end = first + each + (i < longer)};
+}
+
+void job_work(job *task, unsigned part, workspace *memory)
+{
+    cursor.part = part;
+    cursor.parts_left = task->part_count;
+    task->work(task, memory);
+    if (memory->bytes > KEPT_WORKSPACE_BYTES)
+        workspace_release(memory);
+}
+
+/* With no shares, takes all. */
+static bool claim_from(job_part *part, unsigned shares, uint64_t *first, uint64_t *end)
+{
+    *first = atomic_load_explicit(&part->next, memory_order_relaxed);
+    do {
+        if (*first == part->end)
+            return false;
+        uint64_t behind = *first - part->first, ahead = part->end - *first - 1;
+        *end = shares ? *first + (behind < ahead ? behind : ahead) / shares + 1 : part->end;
+    } while (!atomic_compare_exchange_weak(&part->next, first, *end));
+    return true;
+}
+
+bool job_claim(job *task, uint64_t *first, uint64_t *end)
+{
+    for (; cursor.parts_left && !task->failure; cursor.parts_left--) {
+        if (claim_from(&task->parts[cursor.part], task->shares, first, end))
+            return true;
+        cursor.part = (cursor.part + 1) % task->part_count;
+    }
+    return false;
+}
+
+void job_free_failure(fault *failure)
+{
+    if (failure != &no_memory)
+        free(failure);
+}
+
+void job_fail(job *task, sy_status status, const char *format, ...)
+{
+    fault *failure = calloc(1, sizeof *failure), *none = NULL;
+    if (failure) {
+        va_list arguments;
+        va_start(arguments, format);
+        failure->status = status;
+        vsnprintf(failure->message, sizeof failure->message, format, arguments);
+        va_end(arguments);
+    }
+    if (!atomic_compare_exchange_strong(&task->failure, &none, failure ? failure : (fault *)&no_memory))
+        free(failure);
+}

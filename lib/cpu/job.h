@@ -1,0 +1,63 @@
+/* Work that threads share out, item by item. */
+#ifndef CPU_JOB_H
+#define CPU_JOB_H
+
+#include "lib/fault.h"
+
+#include <stdatomic.h>
+
+enum { CACHE_LINE = 64 };
+
+/* Memory that a thread keeps from job to job. All zero is empty. */
+typedef struct {
+    void *start;
+    size_t bytes;
+} workspace;
+
+/* 64-byte aligned, with any contents; NULL if there is no memory. It replaces what an earlier call gave. */
+void *workspace_reserve(workspace *memory, size_t bytes);
+void workspace_release(workspace *memory);
+
+/* A stretch of a job's items, which are claimed from its front. */
+typedef struct {
+    _Alignas(CACHE_LINE) _Atomic uint64_t next;
+    uint64_t first, end;
+    bool is_taken; /* some thread began here; the pool's lock covers this */
+} job_part;
+
+typedef struct job job;
+
+/* Its owner sets the first four fields, and zeroes the rest. */
+struct job {
+    uint64_t item_count;
+    bool is_unordered; /* no item waits for an earlier one, so they need not be given in order */
+    /* Called on any number of threads, in the default floating-point environment, to work while job_claim gives more.
+     */
+    void (*work)(job *task, workspace *memory);
+    /* Called once, after all the work. The pool does not touch the job again. */
+    void (*finish)(job *task);
+
+    _Atomic(fault *) failure; /* the first, for the owner to take */
+    job_part *parts;
+    unsigned part_count, shares;
+
+    /* The pool's. */
+    unsigned seats, workers;
+    bool is_offered, has_guest;
+    job *next;
+};
+
+bool job_claim(job *task, uint64_t *first, uint64_t *end);
+/* Keeps the first failure, and gives no more items. */
+void job_fail(job *task, sy_status status, const char *format, ...) PRINTF_LIKE(3);
+/* Frees a job's failure, or does nothing with NULL. */
+void job_free_failure(fault *failure);
+
+/* ---- for the pool ---- */
+
+/* `parts` has room for one for each thread. */
+void job_divide(job *task, job_part *parts, unsigned threads);
+/* Begins with the given part, and then helps with the others. */
+void job_work(job *task, unsigned part, workspace *memory);
+
+#endif
