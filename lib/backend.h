@@ -70,7 +70,12 @@ struct backend {
        `is_public` says that the user gets its address, and may store it anywhere. */
     bool (*allocate)(device *device, allocation *memory, bool is_public, fault *why);
     void (*release)(device *device, allocation *memory);
+    /* Optional: told, in the stream's order, of an allocation that the user has freed. It is released later. */
+    bool (*note_freed)(stream *stream, const allocation *memory, fault *why);
 
+    /* Optional: changes a kernel before it is lowered, and may fail through its context. A back end that has this gets
+       the checker's form of each kernel. */
+    void (*instrument)(ir_kernel *kernel);
     /* The kernel was lowered for the device's target. It may be changed, and its context outlives the program. */
     bool (*compile)(device *device, ir_kernel *kernel, program **result, fault *why);
     void (*destroy_program)(device *device, program *program);

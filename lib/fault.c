@@ -10,7 +10,7 @@ bool fault_set(fault *why, sy_status status, const char *format, ...)
     vsnprintf(why->message, sizeof why->message, format, arguments);
     va_end(arguments);
     why->status = status;
-    why->loses_device = false;
+    why->loses_device = why->is_repeat = false;
     return false;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     sy_status status;
     bool loses_device; /* nothing more will run there, and its memory is gone */
+    bool is_repeat;    /* an earlier command failed for the same bugs, so the default handler is silent */
     char message[1024];
 } fault;
 

@@ -146,7 +146,7 @@ START_TEST(every_operation_returns_unchanged)
     for (ir_op op = 0; op < IR_OP_COUNT; op++) {
         bool is_in_the_sample = (ir_ops[op].properties & (IR_IS_LEAF | IR_IS_TERMINATOR)) || op == IR_PHI ||
                                 op == IR_PARAM_FIELD || op == IR_PARAM_ADDRESS;
-        if (is_in_the_sample)
+        if (is_in_the_sample || op == IR_PROBE)
             continue;
         unsigned built = 0;
         for (ir_op combine = 0; combine < IR_OP_COUNT; combine++)

@@ -13,7 +13,7 @@ extern "C" {
 enum { SY_MODULE_VERSION = 1 };
 
 /* One form of a module's kernels. A runtime passes over kinds that it does not know. */
-enum { SY_IMAGE_SPIRV = 1 };
+enum { SY_IMAGE_SPIRV = 1, SY_IMAGE_CHECKED_SPIRV = 2 };
 
 typedef struct sy_image_info {
     uint32_t kind;

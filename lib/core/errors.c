@@ -46,7 +46,7 @@ void errors_reset_after_fork(void)
     pthread_mutex_init(&handler_lock, NULL);
 }
 
-static void call_handler(sy_status status, const char *message)
+static void call_handler(sy_status status, const char *message, bool is_repeat)
 {
     pthread_mutex_lock(&handler_lock);
     sy_error_handler function = handler;
@@ -54,7 +54,8 @@ static void call_handler(sy_status status, const char *message)
     pthread_mutex_unlock(&handler_lock);
 
     if (!function || handler_depth == MAX_HANDLER_DEPTH) {
-        fprintf(stderr, "scythe: %s: %s\n", sy_status_name(status), message);
+        if (!is_repeat)
+            fprintf(stderr, "scythe: %s: %s\n", sy_status_name(status), message);
         return;
     }
     handler_depth++;
@@ -64,7 +65,7 @@ static void call_handler(sy_status status, const char *message)
 
 sy_status error_raise(const fault *why)
 {
-    call_handler(why->status, why->message);
+    call_handler(why->status, why->message, why->is_repeat);
     snprintf(last_error, sizeof last_error, "%s", why->message);
     return why->status;
 }
@@ -101,7 +102,7 @@ static void report(struct job *job)
 {
     struct failure *failure = OWNER_OF(job, struct failure, report);
     scheduler_unlock();
-    call_handler(failure->status, failure->message);
+    call_handler(failure->status, failure->message, failure->is_repeat);
     scheduler_lock();
     failure->is_reported = true;
     scheduler_wake();
@@ -110,12 +111,13 @@ static void report(struct job *job)
 struct failure *failure_keep(const fault *why)
 {
     static struct failure unrecorded = {
-        SY_NO_MEMORY, "a command failed, and the host had no memory left to record why", true, {.run = report}};
+        SY_NO_MEMORY, "a command failed, and the host had no memory left to record why", true, {.run = report}, false};
     size_t bytes = strlen(why->message) + 1;
     struct failure *failure = malloc(sizeof *failure + bytes);
     if (!failure)
         return &unrecorded;
-    *failure = (struct failure){why->status, memcpy(failure + 1, why->message, bytes), true, {.run = report}};
+    *failure =
+        (struct failure){why->status, memcpy(failure + 1, why->message, bytes), true, {.run = report}, why->is_repeat};
     return failure;
 }
 

@@ -11,6 +11,7 @@ struct failure {
     const char *message;
     bool is_reported;
     struct job report;
+    bool is_repeat;
 };
 
 /* For a call that returns its own failure: runs the handler and sets the last error. */

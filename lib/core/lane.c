@@ -23,6 +23,12 @@ static struct failure *note_fault(struct engine *engine, const fault *why)
 
 /* ---- issuing ---- */
 
+/* The checker is too, though it has memory of its own. */
+static bool is_on_cpu(const struct engine *engine)
+{
+    return engine->device->shares_host_memory || engine->device->backend->instrument;
+}
+
 static void cover(struct lane *lane)
 {
     struct engine *engine = lane->engine;
@@ -39,7 +45,7 @@ static void cover(struct lane *lane)
             note_fault(engine, &why);
     }
     lane->is_marker_due = false;
-    lane->is_poll_due |= engine->device->shares_host_memory || lane->unreached != lane->uncovered;
+    lane->is_poll_due |= is_on_cpu(engine) || lane->unreached != lane->uncovered;
     for (; lane->uncovered != last->next; lane->uncovered = lane->uncovered->next) {
         lane->uncovered->covered_by = last;
         command_advance(lane->uncovered, STAGE_COVERED);
@@ -108,7 +114,7 @@ static void issue_next(struct lane *lane)
     lane->unissued = command->next;
     lane->last_issued = command;
     /* On the CPU a marker is cheap, and gives each command its own outcome. */
-    if (command->wants_marker_after || engine->device->shares_host_memory ||
+    if (command->wants_marker_after || is_on_cpu(engine) ||
         command->sequence - lane->uncovered->sequence + 1 >= MARKER_PERIOD)
         cover(lane);
 }

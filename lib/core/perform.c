@@ -56,7 +56,7 @@ static bool do_work(struct command *command, const device *owner, fault *why)
                                     command->lists.payload.count, why);
     default:
         command->seconds = 0;
-        return true;
+        return !work->freed || !owner->backend->note_freed || owner->backend->note_freed(on, work->freed, why);
     }
 }
 

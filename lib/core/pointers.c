@@ -143,8 +143,10 @@ void sy_free(sy_queue *q, void *pointer)
         queue_refuse(q, &why);
         return;
     }
+    struct request request = {.order = ORDER_AFTER_ALL, .lease = &block->lease};
+    request.work.freed = block->engine == q->engine ? &block->memory : NULL;
     /* If there is no memory for the command, the block stays as it was. */
-    if (!queue_try_submit(q, &(struct request){.order = ORDER_AFTER_ALL, .lease = &block->lease}, &refusal))
+    if (!queue_try_submit(q, &request, &refusal))
         return;
     pthread_mutex_lock(&lock);
     tdelete(block, &blocks, compare);

@@ -64,6 +64,7 @@ struct work {
             void *user;
         } task;
     };
+    const allocation *freed; /* by a WORK_NOTHING, or NULL */
 };
 
 #endif

@@ -12,6 +12,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/ops.c \
 	%D%/ops.h \
 	%D%/print.c \
+	%D%/probe.h \
 	%D%/slots.c \
 	%D%/slots.h \
 	%D%/tidy.c \

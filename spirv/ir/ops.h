@@ -191,10 +191,12 @@
     X(SUB_GROUP_REDUCE,  sub_group_reduce,  "N:wN",  SUB_GROUP_COMBINE, CUSTOM, 0)
 
 /* PRINTF(format, arguments...) takes i32, i64, f32, f64 and pointers. FAIL(message, file, line) fails the launch and
-   is followed by a RETURN. Their strings are the module's variables. */
+   is followed by a RETURN. Their strings are the module's variables.
+   PROBE calls the runtime (see probe.h). It is never stored, and only the interpreter runs it. */
 #define IR_REPORT_OPS(X) \
     X(PRINTF, printf, "v:g*",  REPORTS, CUSTOM, 0) \
-    X(FAIL,   fail,   "v:ggw", REPORTS, CUSTOM, 0)
+    X(FAIL,   fail,   "v:ggw", REPORTS, CUSTOM, 0) \
+    X(PROBE,  probe,  "l:lll", REPORTS, CUSTOM, 0)
 
 /* A block holds its successors. BRANCH goes to the first if its operand is true. */
 #define IR_CONTROL_OPS(X) \

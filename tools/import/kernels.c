@@ -196,6 +196,9 @@ void define_kernel(translator *t, ir_kernel *kernel, LLVMValueRef function)
     ir_resolve_struct_params(kernel);
     if (t->needs_whole_words)
         pad_to_words(kernel);
-    ir_simplify(kernel);
+    if (t->keeps_source)
+        ir_simplify_flow(kernel);
+    else
+        ir_simplify(kernel);
     ir_verify(kernel);
 }

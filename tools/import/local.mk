@@ -8,6 +8,8 @@ tools_import_libimport_la_SOURCES = \
 	%D%/built_ins.c \
 	%D%/callees.c \
 	%D%/callees.h \
+	%D%/checked.c \
+	%D%/checked.h \
 	%D%/floats.c \
 	%D%/import.c \
 	%D%/import.h \

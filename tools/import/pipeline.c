@@ -44,7 +44,7 @@ static const char unrolling_harder[] = UNROLL("O3") "," COMBINE ",simplifycfg,sr
 
 static const char finishing[] = "div-rem-pairs,alignment-from-assumptions,infer-alignment,sink,simplifycfg";
 
-static const char legalising[] =
+const char legalising_passes[] =
     "lower-constant-intrinsics,scalarizer<load-store;variable-insert-extract>,expand-ir-insts<O0>,dce,"
     "lower-switch,unreachableblockelim,fix-irreducible";
 /* clang-format on */
@@ -73,27 +73,27 @@ LLVMTargetMachineRef create_target_machine(ir_context *context, LLVMModuleRef mo
                                    LLVMCodeModelDefault);
 }
 
-static void check_outcome(const pipeline *p, LLVMPassBuilderOptionsRef options, LLVMErrorRef error)
+static void check_outcome(ir_context *context, LLVMPassBuilderOptionsRef options, LLVMErrorRef error)
 {
     LLVMDisposePassBuilderOptions(options);
     if (!error)
         return;
     char *message = LLVMGetErrorMessage(error);
-    const char *copy = ir_format(p->context, "%s", message);
+    const char *copy = ir_format(context, "%s", message);
     LLVMDisposeErrorMessage(message);
-    ir_fail(p->context, IR_INVALID, "LLVM cannot run its passes: %s", copy);
+    ir_fail(context, IR_INVALID, "LLVM cannot run its passes: %s", copy);
 }
 
-static void run_on_module(const pipeline *p, LLVMModuleRef module, const char *passes)
+void run_passes(ir_context *context, LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    check_outcome(p, options, LLVMRunPasses(module, passes, p->machine, options));
+    check_outcome(context, options, LLVMRunPasses(module, passes, machine, options));
 }
 
 static void run(const pipeline *p, LLVMValueRef kernel, const char *passes)
 {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    check_outcome(p, options, LLVMRunPassesOnFunction(kernel, passes, p->machine, options));
+    check_outcome(p->context, options, LLVMRunPassesOnFunction(kernel, passes, p->machine, options));
 }
 
 static unsigned count_private_variables(LLVMValueRef kernel)
@@ -137,11 +137,11 @@ void run_pipeline(ir_context *context, LLVMTargetMachineRef machine, const LLVMV
 {
     const pipeline p = {context, machine};
     if (count)
-        run_on_module(&p, LLVMGetGlobalParent(kernels[0]), inlining);
+        run_passes(context, machine, LLVMGetGlobalParent(kernels[0]), inlining);
     for (size_t i = 0; i < count; i++) {
         forget_restrict_if_synchronising(kernels[i]);
         if (optimisation_level)
             optimise(&p, kernels[i], optimisation_level);
-        run(&p, kernels[i], legalising);
+        run(&p, kernels[i], legalising_passes);
     }
 }

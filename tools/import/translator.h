@@ -30,6 +30,7 @@ typedef struct {
     LLVMTargetDataRef layout;
     LLVMBuilderRef folder; /* has no place to insert at, so it serves only to fold constants */
     map globals, files, fields;
+    bool keeps_source; /* the kernels are for the checker, so they are not simplified */
 
     /* The kernel in hand. */
     ir_kernel *kernel;
