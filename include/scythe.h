@@ -81,6 +81,8 @@ void sy_queue_set_timing(sy_queue *q, bool is_timed);
 
 sy_status sy_wait(sy_event event);
 bool sy_event_done(sy_event event);
+/* Never waits: SY_OK unless the command is known to have failed. */
+sy_status sy_event_status(sy_event event);
 double sy_event_seconds(sy_event event);
 
 /* ---- Buffers ---- */

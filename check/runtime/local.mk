@@ -1,4 +1,15 @@
 check_runtime_tests_SOURCES += \
 	%D%/cpu_streams.c \
+	%D%/failures.c \
+	%D%/kernels.c \
+	%D%/model.c \
+	%D%/modules.c \
 	%D%/opencl.c \
-	%D%/report.c
+	%D%/order.c \
+	%D%/recorder.c \
+	%D%/recorder.h \
+	%D%/refusals.c \
+	%D%/report.c \
+	%D%/rig.c \
+	%D%/rig.h \
+	%D%/transfers.c

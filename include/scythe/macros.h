@@ -53,10 +53,13 @@ sy_event sy_launch_end(sy_launch_frame *frame);
 #define SY_ACCESSOR_3 sy_accessor_of_part
 #define SY_NO_ACCESSOR_ sy_accessor_of_whole(SY_READ, NULL)
 
+/* A launch may stand among the arguments of another, whose names it then hides. */
 #define SY_LAUNCH_(q, kernel, ...)                                                           \
     __extension__({                                                                          \
+        _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wshadow\"")        \
         sy_launch_frame sy_frame_;                                                           \
         __typeof__(&*(kernel)) sy_stub_ = (kernel);                                          \
+        _Pragma("GCC diagnostic pop")                                                        \
         if (sy_launch_begin(&sy_frame_, q, (sy_kernel)sy_stub_, SY_FIRST_(__VA_ARGS__, 0))) \
             sy_stub_(SY_BY_COUNT_(SY_PASS_, __VA_ARGS__)(sy_frame_, 0, __VA_ARGS__));        \
         sy_launch_end(&sy_frame_);                                                           \

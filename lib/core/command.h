@@ -56,6 +56,7 @@ struct command {
     sy_queue *queue;
     struct command *older, *newer;
     bool follows_all_older;
+    bool is_mark; /* it fails if its queue holds the failure of an older one */
 
     /* In its lane. */
     uint64_t sequence;

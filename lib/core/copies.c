@@ -22,10 +22,13 @@ static sy_event submit_move(sy_queue *q, struct request *request)
     return queue_submit(q, request);
 }
 
+/* Every byte of a destination is written, so its old ones need not travel. */
 static bool resolve_destination(sy_accessor accessor, struct access *to, fault *why)
 {
     if (!buffer_resolve(accessor, to, why))
         return fault_prefix(why, "the destination: ");
+    if (to->mode == SY_WRITE)
+        to->mode = SY_OVERWRITE;
     return access_writes(to) || fault_set(why, SY_INVALID, "the destination is a read accessor");
 }
 

@@ -51,6 +51,17 @@ bool sy_event_done(sy_event event)
     return is_done;
 }
 
+sy_status sy_event_status(sy_event event)
+{
+    struct ticket ticket = event_ticket(event);
+    if (ticket.serial == 0 || process_is_forked())
+        return sy_wait(event);
+    scheduler_lock();
+    sy_status status = failure_return(ticket_failure(ticket));
+    scheduler_leave();
+    return status;
+}
+
 double sy_event_seconds(sy_event event)
 {
     struct ticket ticket = event_ticket(event);

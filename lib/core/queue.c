@@ -41,14 +41,23 @@ const sy_device *sy_queue_device(const sy_queue *q)
     return NULL;
 }
 
+void queue_note_failure(sy_queue *q, struct failure *failure, uint64_t serial)
+{
+    if (failure && (!q->failure || serial < q->failed_serial)) {
+        q->failure = failure;
+        q->failed_serial = serial;
+    }
+}
+
 void queue_remove(struct command *command)
 {
     sy_queue *q = command->queue;
     *(command->older ? &command->older->newer : &q->oldest) = command->newer;
     *(command->newer ? &command->newer->older : &q->newest) = command->older;
     q->count--;
-    if (!q->failure)
-        q->failure = command->failure;
+    if (command->is_mark && q->failure && q->failed_serial < command->ticket.serial)
+        command->failure = q->failure;
+    queue_note_failure(q, command->failure, command->ticket.serial);
     if (command->is_timed)
         timing_set(q->timing, command->ticket.serial, command->seconds);
 }
@@ -133,7 +142,7 @@ sy_event sy_queue_mark(sy_queue *q)
     sy_event refusal;
     if (!queue_admits(q, "sy_queue_mark", &refusal))
         return refusal;
-    return queue_submit(q, &(struct request){.order = ORDER_AFTER_ALL});
+    return queue_submit(q, &(struct request){.order = ORDER_AFTER_ALL, .is_mark = true});
 }
 
 void sy_queue_after(sy_queue *q, sy_event event)

@@ -13,7 +13,8 @@ struct sy_queue {
     struct command *oldest, *newest; /* of those that have not retired */
     size_t count;
     struct ticket gate; /* every later command follows this one */
-    struct failure *failure;
+    struct failure *failure; /* of the earliest command that has failed since the last wait */
+    uint64_t failed_serial;
     struct timing *timing;
     bool is_timed;
 };
@@ -35,6 +36,7 @@ struct request {
     const void *payload;
     size_t payload_bytes;
     struct lease *lease;
+    bool is_mark;   /* see struct command */
     bool is_long;   /* likely to keep its lane busy */
     bool may_block; /* see struct command */
 };
@@ -48,6 +50,7 @@ sy_event queue_refuse(sy_queue *q, const fault *why);
 
 /* ---- Locked ---- */
 
+void queue_note_failure(sy_queue *q, struct failure *failure, uint64_t serial);
 /* For a command that retires. */
 void queue_remove(struct command *command);
 

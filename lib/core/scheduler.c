@@ -66,7 +66,7 @@ bool scheduler_run_jobs(void)
 struct timespec scheduler_deadline(int seconds_from_now)
 {
     struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
+    clock_gettime(CLOCK_MONOTONIC, &time);
     time.tv_sec += seconds_from_now;
     return time;
 }
@@ -74,7 +74,7 @@ struct timespec scheduler_deadline(int seconds_from_now)
 static bool wait_for_work(void)
 {
     struct timespec deadline = scheduler_deadline(IDLE_SECONDS);
-    while (handed_over.count == 0 && pthread_cond_timedwait(&has_work, &lock, &deadline) == 0)
+    while (handed_over.count == 0 && pthread_cond_clockwait(&has_work, &lock, CLOCK_MONOTONIC, &deadline) == 0)
         ;
     return handed_over.count > 0;
 }
@@ -115,7 +115,7 @@ void scheduler_sleep(void)
 
 bool scheduler_sleep_until(const struct timespec *deadline)
 {
-    return pthread_cond_timedwait(&has_changed, &lock, deadline) == 0;
+    return pthread_cond_clockwait(&has_changed, &lock, CLOCK_MONOTONIC, deadline) == 0;
 }
 
 void scheduler_wake(void)

@@ -20,8 +20,8 @@ sy_event queue_refuse(sy_queue *q, const fault *why)
     scheduler_lock();
     struct failure *failure = failure_keep(why);
     struct ticket ticket = ticket_of_failure(failure);
-    if (q && !q->failure)
-        q->failure = failure;
+    if (q)
+        queue_note_failure(q, failure, command_last_serial());
     scheduler_unlock();
     return ticket.slot ? event_of_ticket(ticket) : event_of_status(why->status);
 }
@@ -43,9 +43,9 @@ bool queue_admits(const sy_queue *q, const char *call, sy_event *refusal)
 /* What follows from a failure is not reported again, and takes no data with it. */
 static struct ticket refuse_on_lost_device(sy_queue *q)
 {
-    if (!q->failure)
-        q->failure = q->engine->loss;
-    return ticket_of_failure(q->engine->loss);
+    struct ticket ticket = ticket_of_failure(q->engine->loss);
+    queue_note_failure(q, q->engine->loss, command_last_serial());
+    return ticket;
 }
 
 static bool follow_queue(struct command *command, const sy_queue *q, const struct request *request)
@@ -98,6 +98,7 @@ static struct command *add_command(sy_queue *q, const struct request *request)
         return NULL;
     }
 
+    command->is_mark = request->is_mark;
     command->may_block = request->may_block;
     /* So that waiting for an earlier command does not mean waiting for this one too. */
     command->wants_marker_before = request->is_long && !command->follows_lane;
