@@ -1,6 +1,5 @@
 /* Reads the bitcode and takes it through the importer's steps. */
 #include "tools/import/import.h"
-#include "tools/import/checked.h"
 #include "tools/import/pipeline.h"
 #include "tools/import/prepare.h"
 
@@ -29,7 +28,7 @@ typedef struct {
     translator t;
     LLVMContextRef llvm;
     LLVMMemoryBufferRef bitcode;
-    LLVMModuleRef source, unoptimised;
+    LLVMModuleRef source;
     LLVMTargetMachineRef machine;
 } session;
 
@@ -71,13 +70,9 @@ static void import(void *user)
         declare_kernel(t, functions[i]);
         prepare_kernel(functions[i]);
     }
-    if (job->checked)
-        s->unoptimised = LLVMCloneModule(s->source);
     run_pipeline(t->context, s->machine, functions, job->kernel_count, job->optimisation_level);
     for (size_t i = 0; i < job->kernel_count; i++)
         define_kernel(t, t->module->kernels.items[i], functions[i]);
-    if (job->checked)
-        *job->checked = import_checked(t, s->machine, s->source, s->unoptimised);
 }
 
 ir_module *import_module(ir_context *context, const import_job *job)
@@ -90,7 +85,6 @@ ir_module *import_module(ir_context *context, const import_job *job)
     LLVMDisposeBuilder(s.t.folder);
     LLVMDisposeTargetMachine(s.machine);
     LLVMDisposeModule(s.source);
-    LLVMDisposeModule(s.unoptimised);
     LLVMDisposeMemoryBuffer(s.bitcode);
     LLVMContextDispose(s.llvm);
     if (outcome != IR_OK)

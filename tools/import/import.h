@@ -13,7 +13,6 @@ typedef struct {
     const char *const *kernel_names; /* plain C functions, which the source keeps with `used` if they are static */
     size_t kernel_count;
     unsigned optimisation_level; /* 0 to 3 */
-    ir_module **checked;         /* unless NULL, gets the checker's form of the module (see checked.h) */
 } import_job;
 
 /* Inlines, optimises and translates the kernels, in the job's order; each is tidy and verified. A construct that
