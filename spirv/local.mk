@@ -6,6 +6,7 @@ spirv_libspirv_la_LIBADD = -lm
 include spirv/ir/local.mk
 include spirv/analysis/local.mk
 include spirv/optimise/local.mk
+include spirv/coarsen/local.mk
 include spirv/lower/local.mk
 include spirv/binary/local.mk
 include spirv/ptx/local.mk

@@ -196,7 +196,12 @@ static void lower_reporter(void *target)
     ir_build(&b, IR_FAIL, IR_VOID, text, text, seven);
     ir_return(&b);
     ir_tidy(kernel);
-    ir_lower(kernel, target, &(ir_launch_facts){{ITEMS, 1, 1}, true, true, true, true});
+    ir_lower(kernel, target,
+             &(ir_launch_facts){.group_size = {ITEMS, 1, 1},
+                                .is_whole = true,
+                                .has_full_groups = true,
+                                .ids_fit_int = true,
+                                .is_linear = true});
 }
 
 /* Each work-item prints and fails. */

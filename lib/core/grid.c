@@ -62,31 +62,41 @@ static void stretch(uint32_t *side, size_t *room, uint64_t range, uint64_t longe
         *side *= 2;
 }
 
-static void choose_group(struct shape *shape, const device *owner, size_t limit, uint64_t items)
+static unsigned factor_in(ir_factors factors, unsigned dimension)
 {
-    size_t room = owner->range_group_size < limit ? owner->range_group_size : limit;
-    while (room / SHRINK_STEP >= IR_SUB_GROUP_SIZE && items / room < GROUPS_FOR_EACH_UNIT * owner->info.compute_units)
+    return dimension == 0 ? factors.x : dimension == 1 ? factors.y : 1;
+}
+
+static void choose_group(struct shape *shape, const device *owner, size_t limit, ir_factors factors, uint64_t items)
+{
+    unsigned together = factors.x * factors.y;
+    size_t room = owner->range_group_size < limit / together ? owner->range_group_size : limit / together;
+    while (room / SHRINK_STEP >= IR_SUB_GROUP_SIZE &&
+           items / together / room < GROUPS_FOR_EACH_UNIT * owner->info.compute_units)
         room /= SHRINK_STEP;
 
     /* A GPU does best with tiles one sub-group wide, and a CPU with the longest rows. */
     uint32_t *group = shape->group_size;
-    group[0] = group[1] = group[2] = 1;
-    bool wants_tiles = owner->info.is_gpu && owner->max_group[0] > IR_SUB_GROUP_SIZE;
-    stretch(&group[0], &room, shape->global[0], wants_tiles ? IR_SUB_GROUP_SIZE : owner->max_group[0]);
+    for (unsigned d = 0; d < IR_DIMENSIONS; d++)
+        group[d] = factor_in(factors, d);
+    uint64_t tile = IR_SUB_GROUP_SIZE * factors.x;
+    stretch(&group[0], &room, shape->global[0],
+            owner->info.is_gpu && owner->max_group[0] > tile ? tile : owner->max_group[0]);
     for (unsigned d = 1; d < IR_DIMENSIONS; d++)
         stretch(&group[d], &room, shape->global[d], owner->max_group[d]);
     stretch(&group[0], &room, UINT64_MAX, owner->max_group[0]);
 }
 
-struct shape grid_shape(const sy_grid *grid, const device *owner, size_t limit)
+struct shape grid_shape(const sy_grid *grid, const struct kernel *kernel, const device *owner, size_t limit,
+                        ir_factors factors)
 {
     struct shape shape = {.local_bytes = grid->local_bytes};
     for (unsigned d = 0; d < IR_DIMENSIONS; d++) {
         shape.global[d] = grid->global[d];
         shape.group_size[d] = (uint32_t)grid->group[d];
     }
-    if (!grid->has_groups)
-        choose_group(&shape, owner, limit, grid_item_count(grid));
+    if (grid_is_ours_to_group(grid, kernel, factors))
+        choose_group(&shape, owner, limit, factors, grid_item_count(grid));
     for (unsigned d = 0; d < IR_DIMENSIONS; d++)
         shape.groups[d] = (shape.global[d] + shape.group_size[d] - 1) / shape.group_size[d];
     return shape;

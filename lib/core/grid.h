@@ -9,8 +9,16 @@
 uint64_t grid_item_count(const sy_grid *grid);
 /* Checks what can be known before the kernel is compiled. */
 bool grid_check(const sy_grid *grid, const struct kernel *kernel, const device *owner, fault *why);
-/* For a checked grid that is not empty. Under a plain range, groups have at most `limit` work-items. */
-struct shape grid_shape(const sy_grid *grid, const device *owner, size_t limit);
+/* For a checked grid that is not empty. Groups of our choosing have at most `limit` work-items, and the factors divide
+   them. */
+struct shape grid_shape(const sy_grid *grid, const struct kernel *kernel, const device *owner, size_t limit,
+                        ir_factors factors);
+
+/* A kernel that cannot see its groups gets larger ones when it is coarsened. */
+static inline bool grid_is_ours_to_group(const sy_grid *grid, const struct kernel *kernel, ir_factors factors)
+{
+    return !grid->has_groups || (!kernel->traits.uses_groups && factors.x * factors.y > 1);
+}
 
 static inline size_t shape_group_items(const struct shape *shape)
 {

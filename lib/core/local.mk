@@ -6,6 +6,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/arguments.h \
 	%D%/buffer.c \
 	%D%/buffer.h \
+	%D%/coarsening.c \
+	%D%/coarsening.h \
 	%D%/command.c \
 	%D%/command.h \
 	%D%/copies.c \
@@ -15,8 +17,11 @@ lib_libruntime_la_SOURCES += \
 	%D%/errors.h \
 	%D%/events.c \
 	%D%/events.h \
+	%D%/facts.c \
+	%D%/facts.h \
 	%D%/grid.c \
 	%D%/grid.h \
+	%D%/history.h \
 	%D%/homeward.c \
 	%D%/host_access.c \
 	%D%/host_task.c \
@@ -51,6 +56,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/timing.c \
 	%D%/timing.h \
 	%D%/transfers.c \
+	%D%/tuning.c \
+	%D%/tuning.h \
 	%D%/variant.c \
 	%D%/variant.h \
 	%D%/wait.c \

@@ -173,6 +173,18 @@ static bool agrees_with_descriptor(const ir_kernel *ir, const sy_kernel_info *in
     return agrees;
 }
 
+struct study {
+    struct kernel *kernel;
+    const ir_kernel *ir;
+};
+
+static void study(void *user)
+{
+    const struct study *job = user;
+    job->kernel->traits = ir_find_traits(job->ir);
+    job->kernel->advice = ir_advise_coarsening(job->ir);
+}
+
 static bool load(struct kernel *kernel, fault *why)
 {
     struct module *module = kernel->module;
@@ -183,7 +195,8 @@ static bool load(struct kernel *kernel, fault *why)
     const ir_kernel *ir = ir_find_kernel(module->ir, kernel->info->entry);
     if (!ir || !agrees_with_descriptor(ir, kernel->info))
         return fault_set(why, SY_BUILD_FAILED, "the SPIR-V of %s does not match its descriptor", module->info->source);
-    kernel->traits = ir_find_traits(ir);
+    if (!fault_try(why, &module->context, study, &(struct study){kernel, ir}))
+        return false;
     kernel->ir = ir;
     return true;
 }

@@ -3,12 +3,15 @@
 #define CORE_MODULE_H
 
 #include "lib/core/devices.h"
+#include "lib/core/history.h"
 #include "lib/core/scheduler.h"
 #include "spirv/analysis/traits.h"
 
 #include <pthread.h>
 #include <scythe.h>
 #include <scythe/module.h>
+
+enum { KERNEL_HISTORIES = SY_MAX_ARGUMENTS + IR_DIMENSIONS };
 
 struct kernel {
     struct module *module;
@@ -17,8 +20,11 @@ struct kernel {
 
     /* Written under the module's `build_lock`, and read without it. */
     _Atomic(const ir_kernel *) ir;
-    ir_traits traits; /* valid once `ir` is set */
+    ir_traits traits;            /* valid once `ir` is set */
+    ir_coarsening_advice advice; /* likewise */
     _Atomic(struct variant *) variants;
+
+    struct history histories[KERNEL_HISTORIES]; /* of each parameter, and then of the grid's sizes */
 };
 
 struct module {
@@ -41,7 +47,7 @@ bool module_has_rejects(void);
 /* For a stub. Registers the module if need be. */
 struct kernel *module_kernel_at(const sy_module_info *info, uint32_t index, fault *why);
 
-/* Sets the kernel's `ir` and `traits`. */
+/* Sets the kernel's `ir`, `traits` and `advice`. */
 bool module_load_kernel(struct kernel *kernel, fault *why);
 
 /* The module's variables on a device, which are placed there once. The caller holds `build_lock`. */

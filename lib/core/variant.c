@@ -1,52 +1,31 @@
-/* Decides what a launch may assume, and finds or compiles the variant that assumes it. */
+/* Finds or compiles the variant for a launch, and keeps their number bounded. */
 #include "lib/core/variant.h"
 
 #include "lib/core/errors.h"
+#include "lib/core/facts.h"
 #include "lib/core/grid.h"
 #include "lib/core/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* For one kernel on one device. Launches that would need more get the general variant. */
-enum { MAX_SPECIAL_VARIANTS = 8 };
+/* A kernel with this many variants on a device gets no more of that tier there. */
+static const size_t most_variants[] = {
+    [TIER_STEADY] = 6, [TIER_UNCHANGED] = 9, [TIER_SHAPE] = 16, [TIER_GENERAL] = SIZE_MAX};
 
-static const ir_launch_facts no_facts;
-
-static ir_launch_facts find_facts(const struct shape *shape, const struct arguments *arguments, const device *owner)
+/* If there is none, says how many others the kernel has on the device. */
+static const struct variant *find(const struct kernel *kernel, const struct engine *engine,
+                                  const ir_launch_facts *facts, size_t *others)
 {
-    (void)arguments;
-    ir_launch_facts facts = {.is_whole = true, .has_full_groups = true, .ids_fit_int = true};
-    for (unsigned d = 0; d < IR_DIMENSIONS; d++) {
-        uint64_t covered = shape->groups[d] * shape->group_size[d];
-        facts.group_size[d] = shape->group_size[d];
-        facts.is_whole &= shape->groups[d] <= owner->max_groups[d];
-        facts.has_full_groups &= covered == shape->global[d];
-        facts.ids_fit_int &= covered <= INT32_MAX;
-    }
-    facts.is_linear = shape->global[1] == 1 && shape->global[2] == 1;
-    return facts;
-}
-
-/* Replaces the facts with none if the kernel may have no more variants. */
-static const struct variant *find(const struct kernel *kernel, const struct engine *engine, ir_launch_facts *facts)
-{
-    const struct variant *general = NULL;
-    size_t special = 0;
+    *others = 0;
     for (const struct variant *variant = kernel->variants; variant; variant = variant->next) {
         if (variant->engine != engine)
             continue;
         if (memcmp(&variant->facts, facts, sizeof *facts) == 0)
             return variant;
-        if (memcmp(&variant->facts, &no_facts, sizeof no_facts) == 0)
-            general = variant;
-        else
-            special++;
+        ++*others;
     }
-    if (special < MAX_SPECIAL_VARIANTS)
-        return NULL;
-    *facts = no_facts;
-    return general;
+    return NULL;
 }
 
 struct lowering {
@@ -88,14 +67,14 @@ static bool build(struct kernel *kernel, struct variant *variant, fault *why)
     return true;
 }
 
-static const struct variant *add(struct kernel *kernel, struct engine *engine, ir_launch_facts facts, fault *why)
+static const struct variant *add(struct kernel *kernel, struct engine *engine, const ir_launch_facts *facts, fault *why)
 {
     struct variant *variant = malloc(sizeof *variant);
     if (!variant) {
         fault_no_memory(why);
         return NULL;
     }
-    *variant = (struct variant){.engine = engine, .facts = facts, .next = kernel->variants};
+    *variant = (struct variant){.engine = engine, .facts = *facts, .next = kernel->variants};
     if (!build(kernel, variant, why)) {
         ir_context_release(&variant->context);
         free(variant);
@@ -105,22 +84,44 @@ static const struct variant *add(struct kernel *kernel, struct engine *engine, i
     return variant;
 }
 
-static const struct variant *provide(struct kernel *kernel, struct engine *engine, ir_launch_facts facts, fault *why)
+/* Gives NULL, and true, if the variant does not exist and its tier is full. */
+static bool provide(struct kernel *kernel, struct engine *engine, const ir_launch_facts *facts, enum tier tier,
+                    const struct variant **result, fault *why)
 {
-    const struct variant *variant = find(kernel, engine, &facts);
-    if (variant)
-        return variant;
+    size_t others;
+    if ((*result = find(kernel, engine, facts, &others)) || others >= most_variants[tier])
+        return true;
     pthread_mutex_lock(&kernel->module->build_lock);
-    variant = find(kernel, engine, &facts);
-    if (!variant)
-        variant = add(kernel, engine, facts, why);
+    *result = find(kernel, engine, facts, &others);
+    bool is_well = *result || others >= most_variants[tier] || (*result = add(kernel, engine, facts, why));
     pthread_mutex_unlock(&kernel->module->build_lock);
-    return variant;
+    return is_well;
 }
 
 const struct variant *variant_general(struct kernel *kernel, struct engine *engine, fault *why)
 {
-    return provide(kernel, engine, no_facts, why);
+    const struct tuning *tuning = tuning_get(why);
+    if (!tuning)
+        return NULL;
+    ir_launch_facts facts = facts_general(engine->device, tuning);
+    const struct variant *variant;
+    return provide(kernel, engine, &facts, TIER_GENERAL, &variant, why) ? variant : NULL;
+}
+
+/* The shape's groups are of threads, which in a coarsened variant are fewer than the work-items. */
+static const struct variant *provide_best(const struct occasion *occasion, struct engine *engine, size_t limit,
+                                          struct shape *shape, fault *why)
+{
+    const struct variant *variant = NULL;
+    for (enum tier tier = TIER_STEADY; !variant; tier++) {
+        ir_launch_facts facts;
+        facts_find(occasion, tier, limit, &facts, shape);
+        if (!provide(occasion->kernel, engine, &facts, tier, &variant, why))
+            return NULL;
+    }
+    if (variant->facts.coarsening.x)
+        memcpy(shape->group_size, variant->kernel->group_size, sizeof shape->group_size);
+    return variant;
 }
 
 static bool check_fit(const program *compiled, const struct shape *shape, const device *owner, fault *why)
@@ -138,14 +139,17 @@ const struct variant *variant_choose(struct kernel *kernel, struct engine *engin
                                      const struct arguments *arguments, struct shape *shape, fault *why)
 {
     const device *owner = engine->device;
+    struct occasion occasion = {kernel, owner, grid, arguments, .tuning = tuning_get(why)};
+    if (!occasion.tuning)
+        return NULL;
+    facts_note(&occasion);
     /* Only the compiled kernel can say that its registers call for smaller groups. */
     for (size_t limit = owner->info.max_group_size;;) {
-        *shape = grid_shape(grid, owner, limit);
-        const struct variant *variant = provide(kernel, engine, find_facts(shape, arguments, owner), why);
+        const struct variant *variant = provide_best(&occasion, engine, limit, shape, why);
         if (!variant || check_fit(variant->program, shape, owner, why))
             return variant;
         limit = variant->program->max_group_size;
-        if (grid->has_groups || limit == 0 || limit >= shape_group_items(shape))
+        if ((grid->has_groups && !variant->facts.coarsening.x) || limit == 0 || limit >= shape_group_items(shape))
             return NULL;
     }
 }

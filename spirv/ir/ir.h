@@ -67,6 +67,7 @@ typedef enum {
     IR_FAST_MATH = 1 << 2, /* may be approximate, flush subnormals and assume finite values */
     IR_VOLATILE = 1 << 3,
     IR_INVARIANT = 1 << 4, /* a load of bytes that nothing writes during the launch */
+    IR_RARE = 1 << 5,      /* a comparison in code that seldom runs; never stored */
 } ir_flag;
 
 /* An instruction or a leaf, and the value that it gives. */

@@ -40,12 +40,16 @@ static ir_value *position(ir_builder *b, const grid *g, ir_op op, uint32_t d)
     case IR_LOCAL_ID:
         return facts->group_size[d] == 1 ? constant(b, g, 0) : from_device(b, g, op, d);
     case IR_GROUP_COUNT:
+        if (facts->global_size[d])
+            return constant(b, g, (facts->global_size[d] - 1) / facts->group_size[d] + 1);
         return facts->is_whole ? from_device(b, g, op, d) : from_host(b, g, IR_ROLE_GROUP_COUNT, d);
     case IR_GROUP_ID: {
         ir_value *id = from_device(b, g, op, d);
         return facts->is_whole ? id : exact(b, g, IR_ADD, id, from_host(b, g, IR_ROLE_FIRST_GROUP, d));
     }
     case IR_GLOBAL_SIZE: {
+        if (facts->global_size[d])
+            return constant(b, g, facts->global_size[d]);
         if (!facts->is_whole || !facts->has_full_groups)
             return from_host(b, g, IR_ROLE_GLOBAL_SIZE, d);
         ir_value *count = position(b, g, IR_GROUP_COUNT, d);

@@ -15,4 +15,5 @@ spirv_libspirv_la_SOURCES += \
 	%D%/records.h \
 	%D%/reductions.c \
 	%D%/reports.c \
-	%D%/rounds.c
+	%D%/rounds.c \
+	%D%/specialise.c

@@ -18,29 +18,58 @@ static bool mark_invariant_loads(const ir_lowering *lowering)
     return ir_mark_invariant_loads(lowering->kernel);
 }
 
-static bool tune_for_gpu(const ir_lowering *lowering)
+static bool then_simplify(ir_kernel *kernel, bool changed)
+{
+    if (changed)
+        ir_simplify(kernel);
+    return changed;
+}
+
+static bool coarsen(const ir_lowering *lowering)
 {
     ir_kernel *kernel = lowering->kernel;
-    if (!lowering->target->is_gpu)
+    ir_factors factors = lowering->facts->coarsening;
+    if (factors.x * factors.y <= 1)
+        return false;
+    ir_simplify(kernel);
+    ir_hoist_invariants(kernel);
+    if (then_simplify(kernel, ir_coarsen(kernel, factors, ir_choose_layout(kernel, factors))))
+        then_simplify(kernel, ir_merge_counters(kernel));
+    return true;
+}
+
+static bool unroll(const ir_lowering *lowering)
+{
+    ir_kernel *kernel = lowering->kernel;
+    if (!(lowering->facts->transforms & IR_UNROLL))
         return false;
     ir_hoist_invariants(kernel);
-    if (ir_unroll_loops(kernel))
-        ir_simplify(kernel);
-    if (ir_split_offsets(kernel))
-        ir_simplify(kernel);
-    ir_issue_loads_early(kernel);
+    then_simplify(kernel, ir_unroll_loops(kernel));
     return true;
+}
+
+static bool split_offsets(const ir_lowering *lowering)
+{
+    ir_kernel *kernel = lowering->kernel;
+    return (lowering->facts->transforms & IR_SPLIT_OFFSETS) && then_simplify(kernel, ir_split_offsets(kernel));
+}
+
+static bool issue_loads_early(const ir_lowering *lowering)
+{
+    return (lowering->facts->transforms & IR_EARLY_LOADS) && ir_issue_loads_early(lowering->kernel);
 }
 
 /* Each may make operations that a later one lowers, but not an earlier one. */
 static bool (*const passes[])(const ir_lowering *lowering) = {
+    ir_specialise,
     infer_spaces,
     mark_invariant_loads,
     ir_lower_reports,
     ir_lower_surplus,
+    ir_lower_grid,
+    coarsen,
     ir_lower_reductions,
     ir_lower_collectives,
-    ir_lower_grid,
     ir_lower_module_data,
     ir_lower_pointer_offsets,
     ir_lower_half,
@@ -48,16 +77,14 @@ static bool (*const passes[])(const ir_lowering *lowering) = {
     ir_lower_generic_pointers,
     ir_lower_atomics,
     simplify,
-    tune_for_gpu,
+    unroll,
+    split_offsets,
+    issue_loads_early,
     ir_lower_meetings,
 };
 
 void ir_lower(ir_kernel *kernel, const ir_target *target, const ir_launch_facts *facts)
 {
-    for (unsigned d = 0; d < IR_DIMENSIONS; d++) {
-        uint32_t size = kernel->group_size[d] = facts->group_size[d];
-        kernel->most_groups[d] = facts->ids_fit_int ? INT32_MAX / (size ? size : 1) : 0;
-    }
     /* Only a plain range has surplus work-items, and a kernel that uses groups never runs under one. */
     ir_launch_facts known = *facts;
     known.has_full_groups |= ir_find_traits(kernel).uses_groups;

@@ -2,6 +2,7 @@
 #ifndef IR_LOWER_H
 #define IR_LOWER_H
 
+#include "spirv/coarsen/coarsen.h"
 #include "spirv/ir/ir.h"
 
 /* What a device and its emitter do for themselves. Lowering supplies the rest. */
@@ -14,13 +15,36 @@ typedef struct {
     bool has_float_atomic_add, has_double_atomic_add;
 } ir_target;
 
-/* What holds for every launch of the lowered kernel. All zero promises nothing. No padding: compare it as bytes. */
+enum { IR_SPECIALISED_PARAMS = 32, IR_WIDE_ALIGN = 16 };
+
+/* Reshapings that suit a GPU, and are right on any device. */
+typedef enum {
+    IR_UNROLL = 1 << 0,
+    IR_SPLIT_OFFSETS = 1 << 1,
+    IR_EARLY_LOADS = 1 << 2,
+    IR_GPU_TRANSFORMS = IR_UNROLL | IR_SPLIT_OFFSETS | IR_EARLY_LOADS,
+} ir_transform;
+
+/* What holds for every launch of the lowered kernel, and what to make of it. All zero promises and asks for nothing.
+   No padding: compare it as bytes. */
 typedef struct {
     uint32_t group_size[IR_DIMENSIONS];
     bool is_whole;        /* the device runs the grid in one piece */
     bool has_full_groups; /* the groups cover the grid exactly, so that no work-item is surplus */
     bool ids_fit_int;     /* the grid, rounded up to whole groups, is below 2^31 in each dimension */
     bool is_linear;       /* dimensions 1 and 2 have size 1 */
+
+    /* Where lowering can coarsen, the kernel's `group_size` comes out divided by these. */
+    ir_factors coarsening;
+    uint16_t transforms; /* ir_transform */
+
+    /* A bit for each parameter. */
+    uint32_t aligned;  /* a pointer to IR_WIDE_ALIGN bytes */
+    uint32_t separate; /* a pointer to bytes that no other argument reaches */
+    uint32_t constant; /* a scalar, whose bits are in `arguments` */
+
+    uint64_t global_size[IR_DIMENSIONS]; /* only with `group_size` */
+    uint64_t arguments[IR_SPECIALISED_PARAMS];
 } ir_launch_facts;
 
 /* Afterwards the kernel is tidy and verified, may have more parameters (see ir_role), and has none of these:

@@ -13,6 +13,8 @@ typedef struct {
 /* The kernel's parameter of this role, which is added if it is new. */
 ir_value *ir_hidden_param(ir_kernel *kernel, ir_role role, uint32_t which);
 
+/* Puts the facts about arguments into the kernel. */
+bool ir_specialise(const ir_lowering *lowering);
 /* PRINTF and FAIL write records for the host. */
 bool ir_lower_reports(const ir_lowering *lowering);
 /* Work-items past the end of a plain range return at once. */

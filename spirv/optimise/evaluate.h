@@ -8,4 +8,20 @@
    device's to give, as for a library function. */
 bool ir_evaluate(const ir_value *instruction, const uint64_t operands[], uint64_t *result);
 
+static inline bool ir_is_order(const ir_value *value)
+{
+    return value->op >= IR_ULT && value->op <= IR_SLE;
+}
+
+static inline bool ir_is_signed_order(const ir_value *value)
+{
+    return value->op == IR_SLT || value->op == IR_SLE;
+}
+
+/* The constant as this comparison reads it. */
+static inline __int128 ir_as_compared(const ir_value *order, const ir_value *constant)
+{
+    return ir_is_signed_order(order) ? (__int128)ir_sign_extend(constant->type, constant->bits) : constant->bits;
+}
+
 #endif

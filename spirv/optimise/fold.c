@@ -87,6 +87,16 @@ static ir_value *recover_sign_extension(ir_builder *b, const ir_value *shifted, 
     return scaled;
 }
 
+/* Of two limits on one value, one decides whether both hold and the other whether either does. */
+static ir_value *deciding_limit(const ir_value *logic, ir_value *x, ir_value *y)
+{
+    if (!ir_is_order(x) || !constant_operand(x, x->op) || !constant_operand(y, x->op) ||
+        x->operands[0] != y->operands[0])
+        return NULL;
+    bool is_x_stricter = ir_as_compared(x, x->operands[1]) < ir_as_compared(y, y->operands[1]);
+    return is_x_stricter == (logic->op == IR_AND) ? x : y;
+}
+
 static ir_value *fold_with_constant(ir_builder *b, const ir_value *value, ir_value *x, ir_value *y)
 {
     ir_value *identity = fold_identity(b, value, x, y);
@@ -148,7 +158,9 @@ static ir_value *fold_binary(ir_builder *b, ir_value *value)
     }
     if (x == y)
         return fold_equal_operands(b, value, x);
-    return is_constant(y) ? fold_with_constant(b, value, x, y) : NULL;
+    if (is_constant(y))
+        return fold_with_constant(b, value, x, y);
+    return value->op == IR_AND || value->op == IR_OR ? deciding_limit(value, x, y) : NULL;
 }
 
 /* Whether `value` is made, in a few steps, of values no wider than `type`. */

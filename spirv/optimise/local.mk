@@ -7,6 +7,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/fold.c \
 	%D%/hoist.c \
 	%D%/invariant_loads.c \
+	%D%/merge_counters.c \
 	%D%/offsets.c \
 	%D%/optimise.h \
 	%D%/simplify.c \

@@ -20,6 +20,8 @@ bool ir_infer_spaces(ir_kernel *kernel);
 
 /* Moves cheap arithmetic out of the loops that do not change it. */
 bool ir_hoist_invariants(ir_kernel *kernel);
+/* Of a loop's counters that stay a constant apart, keeps only the first. */
+bool ir_merge_counters(ir_kernel *kernel);
 /* Marks IR_INVARIANT the loads of what no work-item writes. */
 bool ir_mark_invariant_loads(ir_kernel *kernel);
 

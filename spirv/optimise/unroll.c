@@ -179,7 +179,8 @@ bool ir_unroll_loops(ir_kernel *kernel)
     unsigned budget = KERNEL_BUDGET;
     for (uint32_t i = 0; i < u.forest.loops.count; i++) {
         plan p = {.loop = u.forest.loops.items[i]};
-        if (p.loop->has_inner_loop || !ir_find_counter(&u.forest, ranges, p.loop, &p.counter))
+        if (p.loop->has_inner_loop || !ir_find_counter(&u.forest, ranges, p.loop, &p.counter) ||
+            (p.counter.test->flags & IR_RARE))
             continue;
         p.copies = choose_copies(&p, &budget);
         if (p.copies > 1 || p.counter.trips == 1)

@@ -154,7 +154,8 @@ static bool compile_kernels(splitter *self)
 static ir_kernel **lowered_kernels(ir_module *module, const ir_target *target)
 {
     for (uint32_t i = 0; i < module->kernels.count; i++)
-        ir_lower(module->kernels.items[i], target, &(ir_launch_facts){0});
+        ir_lower(module->kernels.items[i], target,
+                 &(ir_launch_facts){.transforms = target->is_gpu ? IR_GPU_TRANSFORMS : 0});
     return module->kernels.items;
 }
 

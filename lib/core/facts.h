@@ -1,0 +1,35 @@
+/* What the code for one launch may assume. */
+#ifndef CORE_FACTS_H
+#define CORE_FACTS_H
+
+#include "lib/core/arguments.h"
+#include "lib/core/tuning.h"
+
+/* Each assumes less than the one before, and so serves more launches. */
+enum tier {
+    TIER_STEADY,    /* all but the values that keep changing */
+    TIER_UNCHANGED, /* of values, only those that have never changed */
+    TIER_SHAPE,     /* only the groups */
+    TIER_GENERAL,
+};
+
+struct occasion {
+    struct kernel *kernel;
+    const device *owner;
+    const sy_grid *grid;
+    const struct arguments *arguments;
+    const struct tuning *tuning;
+
+    /* Set by facts_note. */
+    bool is_worth_specialising;
+    uint8_t steadiness[KERNEL_HISTORIES];
+};
+
+/* Once for each launch. */
+void facts_note(struct occasion *occasion);
+/* Also gives the shape that the facts speak of. `limit` is grid_shape's. */
+void facts_find(const struct occasion *occasion, enum tier tier, size_t limit, ir_launch_facts *facts,
+                struct shape *shape);
+ir_launch_facts facts_general(const device *owner, const struct tuning *tuning);
+
+#endif

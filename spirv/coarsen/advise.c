@@ -1,0 +1,67 @@
+/* The cost model: what coarsening could gain for a kernel, whatever its grid. */
+#include "spirv/analysis/loops.h"
+#include "spirv/analysis/traits.h"
+#include "spirv/coarsen/coarsen.h"
+#include "spirv/coarsen/difference.h"
+
+enum {
+    MOST_ITEMS = 16,
+    CODE_BUDGET = 1600,   /* instructions for all of a thread's work-items */
+    REGISTER_BUDGET = 64, /* values that they carry round one loop */
+    LIBRARY_CALL_COST = 16,
+    WIDE_BYTES = 16,
+    LEAST_WIDTH = 4,
+};
+
+typedef struct {
+    unsigned cost, carried;
+    unsigned largest_access;
+    unsigned shared_dimensions; /* along which some load in a loop is the same, though it differs along the other */
+} measures;
+
+static void measure_access(measures *m, const ir_value *access, unsigned bits, bool is_in_loop)
+{
+    unsigned bytes = ir_type_bytes(access->op == IR_LOAD ? access->type : access->operands[1]->type);
+    if (access->operands[0]->type == IR_GLOBAL_PTR && (bits & IR_DIFFERS_IN_X) && bytes > m->largest_access)
+        m->largest_access = bytes;
+    if (access->op == IR_LOAD && is_in_loop && (bits & IR_DIFFERS))
+        m->shared_dimensions |= IR_DIFFERS & ~bits;
+}
+
+static measures measure(const ir_kernel *kernel, const ir_difference *difference)
+{
+    ir_loop_forest forest = ir_find_loops(kernel);
+    measures m = {0};
+    IR_EACH_BLOCK (block, kernel) {
+        const ir_loop *loop = forest.innermost[block->id];
+        unsigned carried = 0;
+        IR_EACH_INSTRUCTION (value, block) {
+            unsigned bits = difference->of_value[value->id];
+            if (bits)
+                m.cost += ir_has(value, IR_IS_LIBRARY) ? LIBRARY_CALL_COST : 1;
+            if (bits && value->op == IR_PHI && loop && loop->header == block)
+                carried += ir_type_bits(value->type) == 64 ? 2 : 1;
+            if (value->op == IR_LOAD || value->op == IR_STORE)
+                measure_access(&m, value, difference->of_value[value->operands[0]->id], loop != NULL);
+        }
+        m.carried = carried > m.carried ? carried : m.carried;
+    }
+    return m;
+}
+
+ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel)
+{
+    ir_difference difference;
+    if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier ||
+        difference.leaves_loop_by_data || ir_find_traits(kernel).private_bytes)
+        return (ir_coarsening_advice){.most_items = 1, .factors = {1, 1}};
+
+    measures m = measure(kernel, &difference);
+    ir_coarsening_advice advice = {.most_items = MOST_ITEMS, .shares_loads = m.shared_dimensions == IR_DIFFERS};
+    while (advice.most_items > 1 &&
+           (advice.most_items * m.cost > CODE_BUDGET || advice.most_items * m.carried > REGISTER_BUDGET))
+        advice.most_items /= 2;
+    unsigned width = m.largest_access ? WIDE_BYTES / m.largest_access : 0;
+    advice.factors = (ir_factors){width > LEAST_WIDTH ? width : LEAST_WIDTH, advice.shares_loads ? LEAST_WIDTH : 2};
+    return advice;
+}
