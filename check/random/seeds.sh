@@ -1,0 +1,22 @@
+#!/bin/bash
+# seeds.sh [FIRST_SEED COUNT]: random kernels agree with gcc on every device. doc/testing.md explains.
+# shellcheck source=check/harness.sh
+. "$(dirname "$0")/../harness.sh"
+
+first=${1:-1} end=$((${1:-1} + ${2:-30}))
+levels=(-O2 -O0 -O3 -O1 -O2)
+pack_size=10
+
+for ((seed = first; seed < end; seed += count)); do
+    # Packs start after multiples of ten, so that a seed always has the same level.
+    count=$((pack_size - (seed - 1) % pack_size))
+    count=$((seed + count > end ? end - seed : count))
+    level=${levels[(seed - 1) / pack_size % ${#levels[@]}]}
+    name="seeds $seed to $((seed + count - 1)) at $level"
+
+    "$builddir/check/random/generate-kernels" "$seed" "$count" >"$scratch/pack.c"
+    expect "$name: builds" "$srcdir/check/random/build-pack" "$scratch/pack.c" "$level" || continue
+    expect_valid_code "$name" "$scratch/pack.c" "$level" -w -ffp-contract=off -I"$srcdir"
+    expect_on_every_device "$name" "$scratch/pack"
+done
+exit 0
