@@ -1,4 +1,4 @@
-# `make bench` builds and runs the benchmarks, with BENCH_OPTIONS for bench/compare. Plain `make` leaves them alone.
+# `make bench` builds and runs the benchmarks, or with BENCH_OPTIONS only bench/compare. Plain `make` leaves them alone.
 BENCH_FOLDER = bench/programs
 
 bench-programs: $(STAGE)
@@ -8,6 +8,7 @@ bench-programs: $(STAGE)
 
 bench: bench-programs
 	$(BENCH_FOLDER)/compare $(BENCH_OPTIONS)
+	test -n '$(BENCH_OPTIONS)' || PATH='$(abs_builddir)/bin':"$$PATH" $(BENCH_FOLDER)/costs
 
 mostlyclean-local:
 	rm -rf $(BENCH_FOLDER)
@@ -17,6 +18,7 @@ mostlyclean-local:
 EXTRA_DIST += \
 	%D%/classics.c \
 	%D%/compare \
+	%D%/costs \
 	%D%/cuda.cu \
 	%D%/driver.c \
 	%D%/fields.c \
@@ -27,8 +29,10 @@ EXTRA_DIST += \
 	%D%/opencl \
 	%D%/opencl.c \
 	%D%/openmp.c \
+	%D%/saxpy \
 	%D%/scythe.c \
 	%D%/shapes.h \
 	%D%/side.h \
 	%D%/sides.mk \
+	%D%/sycl.cpp \
 	%D%/workloads.h

@@ -5,20 +5,21 @@ BENCH_CUDA_ARCH ?= $(shell nvidia-smi -L >/dev/null 2>&1 && echo native || echo 
 BENCH_CPU_ARCH ?= native
 
 bench = $(top_srcdir)/bench
-headers = $(wildcard $(bench)/*.h)
+headers = $(wildcard $(bench)/*.h $(bench)/saxpy/*.h)
 driver = driver.o fixtures.o classics.o fields.o
 c_options = -I$(top_srcdir) -D_GNU_SOURCE -Wall -Wextra -Wno-unused-parameter
 
 peers = openmp
-peers += $(if $(filter /%,$(shell $(CC) -print-file-name=libOpenCL.so.1)),opencl)
+peers += $(if $(filter /%,$(shell $(CC) -print-file-name=libOpenCL.so.1)),opencl saxpy-opencl)
 peers += $(if $(shell command -v nvcc),cuda)
+peers += $(if $(shell command -v icpx),sycl)
 
 BENCH_PEERS ?= $(peers)
 
-all: scythe $(BENCH_PEERS)
+all: scythe saxpy $(BENCH_PEERS)
 	rm -rf bench && mkdir bench
-	cp -R $(bench)/opencl $(bench)/fields.h $(bench)/formulas.h $(bench)/shapes.h bench
-	cp -f $(bench)/compare .
+	cp -R $(bench)/opencl $(bench)/saxpy $(bench)/fields.h $(bench)/formulas.h $(bench)/shapes.h bench
+	cp -f $(bench)/compare $(bench)/costs .
 
 %.o: $(bench)/%.c $(headers)
 	$(CC) -O2 $(c_options) -c $< -o $@
@@ -35,5 +36,14 @@ openmp: $(bench)/openmp.c $(driver) $(headers)
 
 cuda: $(bench)/cuda.cu $(driver) $(headers)
 	nvcc -O3 -arch=$(BENCH_CUDA_ARCH) -I$(top_srcdir) -Xlinker -s $< $(driver) -o $@
+
+sycl: $(bench)/sycl.cpp $(driver) $(headers)
+	icpx -fsycl -O2 -I$(top_srcdir) -Wl,--disable-new-dtags,-rpath,$(dir $(shell command -v icpx))../lib -s $< $(driver) -o $@
+
+saxpy: $(bench)/saxpy/saxpy.c $(headers) $(STAGE)
+	$(SCYTHE_CC) -O3 $(c_options) -static-libscythe -s $< -o $@
+
+saxpy-opencl: $(bench)/saxpy/opencl.c $(headers)
+	$(CC) -O2 $(c_options) -s $< -o $@ -l:libOpenCL.so.1
 
 .PHONY: all
