@@ -18,6 +18,10 @@ tools_cc_scythe_split_SOURCES = \
 	%D%/command.c \
 	%D%/files.c \
 	%D%/process.c \
+	%D%/split/cuda_glue.c \
+	%D%/split/cuda_glue.h \
+	%D%/split/descriptor.c \
+	%D%/split/descriptor.h \
 	%D%/split/device.c \
 	%D%/split/device.h \
 	%D%/split/edits.c \

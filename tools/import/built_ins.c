@@ -1,4 +1,4 @@
-/* The built-ins of scythe/kernel.h. */
+/* The built-ins of scythe/kernel.h, and those that only the CUDA headers declare. */
 #include "tools/import/callees.h"
 
 #define NONE IR_OP_COUNT
@@ -160,6 +160,13 @@ static pieces high_product(translator *t, LLVMValueRef call, const callee *calle
                      ir_binary(&t->b, takes_unsigned(call) ? IR_UMULH : IR_SMULH, factors.items[0], factors.items[1]));
 }
 
+static pieces approximately(translator *t, LLVMValueRef call, const callee *called)
+{
+    pieces result = direct(t, call, called);
+    result.items[0]->flags |= IR_FAST_MATH;
+    return result;
+}
+
 /* clang-format off */
 const callee built_in_callees[] = {
     {"sy_global_id",            position,        IR_GLOBAL_ID,         NONE,    GIVES_POSITION},
@@ -210,6 +217,23 @@ const callee built_in_callees[] = {
     {"sy_reduce_max",           direct,          IR_REDUCE,            IR_SMAX, IS_ATOMIC},
 
     {"sy_mul_hi",               high_product,    NONE,                 NONE,    COMPUTES},
+
+    {"sy_masked_barrier",       direct,          IR_SUB_GROUP_BARRIER, NONE,    SYNCHRONISES},
+    {"sy_masked_ballot",        direct,          IR_BALLOT,            NONE,    MEETS},
+    {"sy_masked_shuffle",       direct,          IR_SHUFFLE,           NONE,    MEETS},
+    {"sy_masked_reduce_add",    direct,          IR_SUB_GROUP_REDUCE,  IR_ADD,  MEETS},
+    {"sy_masked_reduce_min",    direct,          IR_SUB_GROUP_REDUCE,  IR_SMIN, MEETS},
+    {"sy_masked_reduce_max",    direct,          IR_SUB_GROUP_REDUCE,  IR_SMAX, MEETS},
+    {"sy_masked_reduce_and",    direct,          IR_SUB_GROUP_REDUCE,  IR_AND,  MEETS},
+    {"sy_masked_reduce_or",     direct,          IR_SUB_GROUP_REDUCE,  IR_OR,   MEETS},
+    {"sy_masked_reduce_xor",    direct,          IR_SUB_GROUP_REDUCE,  IR_XOR,  MEETS},
+    {"sy_fast_divide",          approximately,   IR_FDIV,              NONE,    COMPUTES},
+    {"sy_fast_exp",             approximately,   IR_EXP,               NONE,    COMPUTES},
+    {"sy_fast_exp2",            approximately,   IR_EXP2,              NONE,    COMPUTES},
+    {"sy_fast_log",             approximately,   IR_LOG,               NONE,    COMPUTES},
+    {"sy_fast_log2",            approximately,   IR_LOG2,              NONE,    COMPUTES},
+    {"sy_fast_sin",             approximately,   IR_SIN,               NONE,    COMPUTES},
+    {"sy_fast_cos",             approximately,   IR_COS,               NONE,    COMPUTES},
     {0},
 };
 /* clang-format on */

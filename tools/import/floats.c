@@ -6,15 +6,16 @@ static bool allows(LLVMValueRef value, LLVMFastMathFlags flags)
     return LLVMCanValueUseFastMathFlags(value) && (LLVMGetFastMathFlags(value) & flags) == flags;
 }
 
-static bool is_fast(LLVMValueRef value)
+/* CUDA's fast maths approximates, but isnan and isinf still work. */
+static bool is_fast(const translator *t, LLVMValueRef value)
 {
-    return allows(value, LLVMFastMathApproxFunc | LLVMFastMathNoNaNs | LLVMFastMathNoInfs);
+    return allows(value, LLVMFastMathApproxFunc | (t->is_cuda ? 0 : LLVMFastMathNoNaNs | LLVMFastMathNoInfs));
 }
 
 ir_value *float_operation(translator *t, LLVMValueRef source, ir_op op, uint32_t count, ir_value *const operands[])
 {
     ir_value *result = ir_build_array(&t->b, op, operands[0]->type, count, operands);
-    if (is_fast(source))
+    if (is_fast(t, source))
         result->flags |= IR_FAST_MATH;
     return result;
 }
@@ -59,7 +60,7 @@ pieces translate_float_arithmetic(translator *t, LLVMValueRef value, ir_op op)
         return one_piece(t, fused);
     uint32_t count = LLVMGetNumOperands(value);
     ir_value *operands[] = {scalar_operand(t, value, 0), scalar_operand(t, value, count - 1)};
-    if (op == IR_FDIV && operands[1]->op == IR_SQRT && is_fast(value)) {
+    if (op == IR_FDIV && operands[1]->op == IR_SQRT && is_fast(t, value)) {
         op = IR_FMUL;
         operands[1] = float_operation(t, value, IR_RSQRT, 1, operands[1]->operands);
     }

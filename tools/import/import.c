@@ -1,5 +1,6 @@
 /* Reads the bitcode and takes it through the importer's steps. */
 #include "tools/import/import.h"
+#include "tools/import/cuda.h"
 #include "tools/import/pipeline.h"
 #include "tools/import/prepare.h"
 
@@ -51,6 +52,18 @@ static void read_bitcode(session *s)
         ir_fail(s->t.context, IR_INVALID, "%s is not bitcode that this LLVM can read", path);
 }
 
+static value_list named_kernels(const session *s)
+{
+    value_list functions = {0};
+    for (size_t i = 0; i < s->job->kernel_count; i++) {
+        LLVMValueRef function = LLVMGetNamedFunction(s->source, s->job->kernel_names[i]);
+        if (!function || LLVMIsDeclaration(function))
+            ir_fail(s->t.context, IR_INVALID, "clang made no code for the kernel '%s'", s->job->kernel_names[i]);
+        IR_PUSH(s->t.context, functions, function);
+    }
+    return functions;
+}
+
 static void import(void *user)
 {
     session *s = user;
@@ -60,19 +73,17 @@ static void import(void *user)
     s->machine = create_target_machine(t->context, s->source);
     t->module = ir_module_new(t->context);
     t->layout = LLVMGetModuleDataLayout(s->source);
+    t->is_cuda = job->cuda != NULL;
 
+    value_list functions = t->is_cuda ? adopt_cuda_module(t, s->source, job->cuda) : named_kernels(s);
     prepare_module(s->source);
-    LLVMValueRef *functions = IR_NEW(t->context, LLVMValueRef, job->kernel_count);
-    for (size_t i = 0; i < job->kernel_count; i++) {
-        functions[i] = LLVMGetNamedFunction(s->source, job->kernel_names[i]);
-        if (!functions[i] || LLVMIsDeclaration(functions[i]))
-            ir_fail(t->context, IR_INVALID, "clang made no code for the kernel '%s'", job->kernel_names[i]);
-        declare_kernel(t, functions[i]);
-        prepare_kernel(functions[i]);
+    for (uint32_t i = 0; i < functions.count; i++) {
+        declare_kernel(t, functions.items[i]);
+        prepare_kernel(functions.items[i]);
     }
-    run_pipeline(t->context, s->machine, functions, job->kernel_count, job->optimisation_level);
-    for (size_t i = 0; i < job->kernel_count; i++)
-        define_kernel(t, t->module->kernels.items[i], functions[i]);
+    run_pipeline(t->context, s->machine, functions.items, functions.count, job->optimisation_level);
+    for (uint32_t i = 0; i < functions.count; i++)
+        define_kernel(t, t->module->kernels.items[i], functions.items[i]);
 }
 
 ir_module *import_module(ir_context *context, const import_job *job)

@@ -8,11 +8,29 @@
    floating-point options, the input and the output. Ends with NULL. */
 extern const char *const import_clang_options[];
 
+/* What the host's side of a CUDA source needs to know, beside the module. Kernels have their mangled names there. */
+typedef struct {
+    const char *source_name;
+    uint32_t launch_bound; /* 0 if there is none */
+} cuda_kernel;
+
+typedef struct {
+    const char *mangled_name;
+    const ir_variable *variable;
+    bool is_managed;
+} cuda_variable;
+
+typedef struct {
+    IR_LIST(cuda_kernel) kernels;     /* in the module's order */
+    IR_LIST(cuda_variable) variables; /* those that the host can name; the same indices at every level */
+} cuda_symbols;
+
 typedef struct {
     const char *bitcode_path;
     const char *const *kernel_names; /* plain C functions, which the source keeps with `used` if they are static */
     size_t kernel_count;
     unsigned optimisation_level; /* 0 to 3 */
+    cuda_symbols *cuda;          /* filled in for a CUDA source, which says itself what its kernels are; NULL for C */
 } import_job;
 
 /* Inlines, optimises and translates the kernels, in the job's order; each is tidy and verified. A construct that

@@ -1,5 +1,6 @@
 /* A kernel's parameters, blocks, phis and source lines. */
 #include "spirv/optimise/optimise.h"
+#include "tools/import/lock_step.h"
 #include "tools/import/translator.h"
 
 /* A block may become several, as some instructions expand to loops. */
@@ -194,6 +195,8 @@ void define_kernel(translator *t, ir_kernel *kernel, LLVMValueRef function)
     ir_remove_dead_code(kernel);
     ir_infer_spaces(kernel);
     ir_resolve_struct_params(kernel);
+    if (t->is_cuda)
+        keep_lock_step(kernel);
     if (t->needs_whole_words)
         pad_to_words(kernel);
     if (t->keeps_source)

@@ -49,6 +49,13 @@ static inline LLVMValueRef called_function(LLVMValueRef value)
     return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
 }
 
+/* CUDA's name for the launch's local bytes. */
+static inline bool is_extern_shared(LLVMValueRef value)
+{
+    return LLVMIsAGlobalVariable(value) && LLVMIsDeclaration(value) &&
+           LLVMGetPointerAddressSpace(LLVMTypeOf(value)) == SPACE_LOCAL;
+}
+
 static inline unsigned attribute_kind(const char *name)
 {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));

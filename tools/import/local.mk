@@ -10,6 +10,8 @@ tools_import_libimport_la_SOURCES = \
 	%D%/callees.h \
 	%D%/checked.c \
 	%D%/checked.h \
+	%D%/cuda.c \
+	%D%/cuda.h \
 	%D%/floats.c \
 	%D%/import.c \
 	%D%/import.h \
@@ -19,6 +21,8 @@ tools_import_libimport_la_SOURCES = \
 	%D%/integers.h \
 	%D%/kernels.c \
 	%D%/llvm.h \
+	%D%/lock_step.c \
+	%D%/lock_step.h \
 	%D%/map.c \
 	%D%/map.h \
 	%D%/maths_calls.c \

@@ -101,7 +101,7 @@ static void mark_for_inlining(LLVMValueRef function)
 static void prepare_variable(LLVMModuleRef module, LLVMValueRef variable)
 {
     const char *name = name_of(variable);
-    if (LLVMIsDeclaration(variable))
+    if (LLVMIsDeclaration(variable) || LLVMIsExternallyInitialized(variable))
         return;
     if (strncmp(name, "llvm.", 5) == 0) {
         /* The lists of used and annotated things would keep what no kernel reaches. */

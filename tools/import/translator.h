@@ -23,6 +23,7 @@ typedef struct {
 } field;
 
 typedef IR_LIST(field) field_list;
+typedef IR_LIST(LLVMValueRef) value_list;
 
 typedef struct {
     ir_context *context;
@@ -31,6 +32,7 @@ typedef struct {
     LLVMBuilderRef folder; /* has no place to insert at, so it serves only to fold constants */
     map globals, files, fields;
     bool keeps_source; /* the kernels are for the checker, so they are not simplified */
+    bool is_cuda;
 
     /* The kernel in hand. */
     ir_kernel *kernel;
@@ -80,6 +82,8 @@ integer integer_operand(translator *t, LLVMValueRef user, unsigned index);
 
 /* ---- variables.c ---- */
 
+/* Adds the variable to the module, once. */
+const ir_variable *module_variable(translator *t, LLVMValueRef global);
 /* The address of an alloca or a global variable, which this adds to the kernel or its module. */
 ir_value *translate_variable(translator *t, LLVMValueRef variable);
 ir_value *string_address(translator *t, const char *text);

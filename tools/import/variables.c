@@ -1,11 +1,28 @@
 /* Private and local variables, and the module's constants with their initial bytes. */
 #include "tools/import/translator.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
+/* A mangled variable's own name comes last, after its length, and before at most an 'E' or a short discriminator. */
+static const char *unmangled(translator *t, const char *mangled)
+{
+    for (const char *digits = mangled; *digits; digits++) {
+        char *name;
+        size_t length = isdigit((unsigned char)*digits) ? strtoul(digits, &name, 10) : 0;
+        if (length && length <= strlen(name) && strspn(name + length, "E_0123456789") == strlen(name + length))
+            return ir_format(t->context, "%.*s", (int)length, name);
+    }
+    return mangled;
+}
+
 /* clang calls a static variable "function.name", a copied initialiser "__const.function.name" and a string ".str".
    LLVM adds more after further dots. */
 static const char *source_name(translator *t, LLVMValueRef variable)
 {
     const char *name = name_of(variable);
+    if (strncmp(name, "_Z", 2) == 0)
+        return unmangled(t, name);
     if (LLVMIsAGlobalVariable(variable)) {
         if (strncmp(name, "__const.", 8) == 0)
             name += 8;
@@ -32,8 +49,6 @@ static uint32_t global_align(translator *t, LLVMValueRef global)
     uint32_t align = LLVMGetAlignment(global);
     return align ? align : LLVMPreferredAlignmentOfGlobal(t->layout, global);
 }
-
-static const ir_variable *module_variable(translator *t, LLVMValueRef global);
 
 /* Sees an address, or one cast to an integer, as a variable (NULL for none) plus a number. */
 static ir_relocation evaluate_address(translator *t, LLVMValueRef constant)
@@ -84,7 +99,7 @@ static void write_initial(translator *t, ir_variable *variable, uint8_t *bytes, 
     }
 }
 
-static const ir_variable *module_variable(translator *t, LLVMValueRef global)
+const ir_variable *module_variable(translator *t, LLVMValueRef global)
 {
     ir_variable *variable = map_get(&t->globals, global);
     if (variable)
@@ -98,6 +113,8 @@ static const ir_variable *module_variable(translator *t, LLVMValueRef global)
     variable = ir_add_global(t->module, name, global_size(t, global), global_align(t, global));
     variable->is_constant = LLVMIsGlobalConstant(global);
     map_put(t->context, &t->globals, global, variable);
+    if (!variable->is_constant && LLVMIsNull(LLVMGetInitializer(global)))
+        return variable;
     uint8_t *bytes = IR_NEW(t->context, uint8_t, variable->size);
     write_initial(t, variable, bytes, 0, LLVMGetInitializer(global));
     variable->initial = bytes;
@@ -116,6 +133,8 @@ static const ir_variable *private_variable(translator *t, LLVMValueRef alloca)
 
 ir_value *translate_variable(translator *t, LLVMValueRef variable)
 {
+    if (is_extern_shared(variable))
+        return as_generic(t, ir_build(&t->b, IR_LOCAL_MEMORY, IR_LOCAL_PTR));
     const ir_variable *result;
     if (LLVMIsAAllocaInst(variable))
         result = private_variable(t, variable);

@@ -5,10 +5,12 @@
 #include "tools/cc/files.h"
 #include "tools/cc/paths.h"
 #include "tools/cc/process.h"
+#include "tools/cc/split/cuda_glue.h"
 #include "tools/cc/split/device.h"
 #include "tools/cc/split/host.h"
 #include "tools/cc/split/split.h"
 #include "tools/import/import.h"
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,6 +26,7 @@ typedef struct {
     command_line command;
     source_file source;
     file_outline outline;
+    import_job job;
     ir_module *module;
     bool has_failed; /* and has said why */
 } splitter;
@@ -110,11 +113,7 @@ static bool compile_to_bitcode(splitter *self, ir_text text)
 static void import_kernels(void *user)
 {
     splitter *self = user;
-    word_list names = {0};
-    for (uint32_t i = 0; i < self->outline.kernels.count; i++)
-        IR_PUSH(&self->context, names, cursor_name(&self->context, self->outline.kernels.items[i]));
-    import_job job = {bitcode_path(self), names.items, names.count, optimisation_level(self)};
-    self->module = import_module(&self->context, &job);
+    self->module = import_module(&self->context, &self->job);
 }
 
 /* Puts "error: " after the "file:line:column: " that a message may start with. */
@@ -131,9 +130,30 @@ static void print_import_error(const splitter *self)
     fprintf(stderr, "%s: error: %s\n", self->source.path, message);
 }
 
-/* False once it has said why not. */
-static bool compile_kernels(splitter *self)
+/* This and the two after it return false once they have said why. */
+static bool import(splitter *self, import_job job)
 {
+    self->job = job;
+    if (ir_try(&self->context, import_kernels, self) == IR_OK)
+        return true;
+    print_import_error(self);
+    return false;
+}
+
+static bool compile_cuda(splitter *self)
+{
+    return import(self, (import_job){.bitcode_path = self->preprocessed_path,
+                                     .optimisation_level = 2,
+                                     .cuda = IR_NEW(&self->context, cuda_symbols, 1)});
+}
+
+static bool compile_c(splitter *self)
+{
+    source_load(&self->source, self->preprocessed_path);
+    self->outline = outline_source(&self->source);
+    if (self->outline.kernels.count == 0)
+        return true;
+
     CXTargetInfo target = clang_getTranslationUnitTargetInfo(self->source.unit);
     int pointer_bits = clang_TargetInfo_getPointerWidth(target);
     clang_TargetInfo_dispose(target);
@@ -143,10 +163,13 @@ static bool compile_kernels(splitter *self)
     device_source device;
     if (!extract_device_source(self, &device) || !compile_to_bitcode(self, device.text))
         return false;
-    if (ir_try(&self->context, import_kernels, self) == IR_OK)
-        return true;
-    print_import_error(self);
-    return false;
+    word_list names = {0};
+    for (uint32_t i = 0; i < self->outline.kernels.count; i++)
+        IR_PUSH(&self->context, names, cursor_name(&self->context, self->outline.kernels.items[i]));
+    return import(self, (import_job){.bitcode_path = bitcode_path(self),
+                                     .kernel_names = names.items,
+                                     .kernel_count = names.count,
+                                     .optimisation_level = optimisation_level(self)});
 }
 
 /* ---- the stages ---- */
@@ -183,9 +206,10 @@ static void write_stage(splitter *self)
     spirv_binary binary = self->module ? spirv_write_module(self->module) : (spirv_binary){0};
     sy_image_info image = {.kind = SY_IMAGE_SPIRV, .data = binary.words, .bytes = binary.count * sizeof *binary.words};
     if (strcmp(self->stage, HOST_STAGE) == 0) {
-        ir_text text = host_source_make(&self->outline, &image, 1);
+        ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, &image, 1)
+                                      : host_source_make(&self->outline, &image, 1);
         file_write(&self->context, self->output_path, text.chars, text.length);
-    } else if (!self->module) {
+    } else if (!self->module || self->module->kernels.count == 0) {
         ir_fail(&self->context, IR_INVALID, "'%s' defines no kernel to emit", self->source.path);
     } else if (is_stage(self, STAGE_SPIRV)) {
         file_write(&self->context, self->output_path, image.data, image.bytes);
@@ -208,9 +232,8 @@ static void split(void *user)
     self->output_path = operands[3].word;
     command_select(&self->command, ROLE_MEANING | ROLE_COMPILE, &self->source.options);
 
-    source_load(&self->source, self->preprocessed_path);
-    self->outline = outline_source(&self->source);
-    self->has_failed = self->outline.kernels.count > 0 && !compile_kernels(self);
+    bool is_cuda = fnmatch("*" CUDA_BITCODE_SUFFIX, self->preprocessed_path, 0) == 0;
+    self->has_failed = !(is_cuda ? compile_cuda(self) : compile_c(self));
     if (!self->has_failed)
         write_stage(self);
 }

@@ -3,7 +3,9 @@
        scythe-split OPTION... -- STAGE SOURCE PREPROCESSED OUTPUT
 
    PREPROCESSED is SOURCE as clang preprocessed it under the options, and is free of errors; its folder takes temporary
-   files, which the caller removes. The exit status is 1 after a refusal or any other error. */
+   files, which the caller removes. The exit status is 1 after a refusal or any other error.
+
+   For a CUDA source, PREPROCESSED is the bitcode of its device side instead, and its name says so. */
 #ifndef SPLIT_H
 #define SPLIT_H
 
@@ -11,7 +13,10 @@
 #define KERNEL_ANNOTATION "\"scythe.kernel\""
 #define LOCAL_ANNOTATION "\"scythe.local\""
 
-/* Preprocessed C for the host, with stubs for the kernels and the module inside it. */
+#define CUDA_BITCODE_SUFFIX ".bc"
+
+/* Preprocessed C for the host, with the module inside it, and for a C source the rest of that with stubs for kernels.
+ */
 #define HOST_STAGE "host"
 
 typedef struct {

@@ -1,0 +1,30 @@
+/* What an object made from CUDA source holds beside its descriptor. Programs need none of this. It changes only with
+   the descriptor's version. */
+#ifndef SCYTHE_CUDA_MODULE_H
+#define SCYTHE_CUDA_MODULE_H
+
+#include "module.h"
+
+typedef struct sy_cuda_kernel_info {
+    uint32_t shared_bytes, private_bytes; /* of its variables */
+    uint32_t launch_bound;                /* 0 if there is none */
+    uint32_t reserved;
+} sy_cuda_kernel_info;
+
+typedef struct sy_cuda_variable_info {
+    const char *name; /* mangled */
+    uint32_t index;   /* in the module */
+    uint32_t is_managed;
+} sy_cuda_variable_info;
+
+typedef struct sy_cuda_module_info {
+    const sy_module_info *module;
+    const sy_cuda_kernel_info *kernels; /* as many as the module has, whose entry names are mangled */
+    const sy_cuda_variable_info *variables;
+    uint64_t variable_count;
+} sy_cuda_module_info;
+
+/* Gives the handle that clang's constructor then passes to __cudaRegisterFunction and __cudaRegisterVar. */
+__attribute__((visibility("default"))) void **sy_cuda_module_register(const sy_cuda_module_info *info);
+
+#endif

@@ -1,0 +1,121 @@
+/* Writes the descriptor of <scythe/module.h> as C.
+
+   The text is past preprocessing and under the user's packing, so it cannot use that header. Each struct of the
+   descriptor is filled in here instead, and written out as an array of pointer-sized words. */
+#include "tools/cc/split/descriptor.h"
+
+#include "tools/cc/split/edits.h"
+#include <inttypes.h>
+#include <string.h>
+
+#define DATA "static __attribute__((nodebug)) "
+
+enum { MODULE_WORDS = sizeof(sy_module_info) / sizeof(void *) };
+
+/* Priority 100 comes before any constructor of the user's, and after any destructor. */
+static const char registration[] = "static __attribute__((nodebug, constructor(100))) void __scythe_load(void)\n"
+                                   "{ __scythe_register(__scythe_module); }\n"
+                                   "static __attribute__((nodebug, destructor(100))) void __scythe_unload(void)\n"
+                                   "{ __scythe_unregister(__scythe_module); }\n";
+
+static void declare_call(ir_text *out, const char *verb, const char *parameters)
+{
+    ir_append(out, "void __scythe_%s(%s) __asm__(\"sy_module_%s\") __attribute__((visibility(\"default\")));\n", verb,
+              parameters, verb);
+}
+
+void descriptor_declare(ir_text *out)
+{
+    declare_call(out, "register", "const void *");
+    declare_call(out, "unregister", "const void *");
+    declare_call(out, "submit", "const void *, unsigned, const void *const *");
+    ir_append(out, DATA "const void *const __scythe_module[%d];\n", MODULE_WORDS);
+}
+
+/* The C expression for each pointer of a struct, by its word. */
+typedef const char *const word_links[MODULE_WORDS];
+#define LINK(type, field) [offsetof(type, field) / sizeof(void *)]
+
+static void append_words(ir_text *out, const void *record, size_t bytes, word_links links)
+{
+    for (size_t i = 0; i < bytes / sizeof(void *); i++) {
+        uintptr_t word;
+        memcpy(&word, (const char *)record + i * sizeof word, sizeof word);
+        if (links[i])
+            ir_append(out, "(const void *)%s, ", links[i]);
+        else
+            ir_append(out, "(const void *)%#" PRIxPTR "UL, ", word);
+    }
+    ir_append(out, "\n");
+}
+
+static const char *quoted(ir_context *context, const char *text)
+{
+    return c_string(context, text, strlen(text));
+}
+
+static void append_parameters(ir_text *out, const sy_kernel_info *kernel, uint32_t index)
+{
+    ir_append(out, DATA "const void *const __scythe_parameters_%u[] = {\n", index);
+    for (uint32_t i = 0; i < kernel->parameter_count; i++) {
+        const sy_parameter_info *info = &kernel->parameters[i];
+        append_words(out, info, sizeof *info,
+                     (word_links){LINK(sy_parameter_info, name) = quoted(out->context, info->name)});
+    }
+    ir_append(out, "0};\n");
+}
+
+static void append_kernels(ir_text *out, const described_kernels *kernels)
+{
+    ir_context *context = out->context;
+    for (uint32_t i = 0; i < kernels->count; i++)
+        append_parameters(out, &kernels->items[i].info, i);
+
+    ir_append(out, DATA "const void *const __scythe_kernels[] = {\n");
+    for (uint32_t i = 0; i < kernels->count; i++) {
+        const sy_kernel_info *info = &kernels->items[i].info;
+        append_words(out, info, sizeof *info,
+                     (word_links){
+                         LINK(sy_kernel_info, name) = quoted(context, info->name),
+                         LINK(sy_kernel_info, entry) = quoted(context, info->entry),
+                         LINK(sy_kernel_info, stub) = kernels->items[i].stub,
+                         LINK(sy_kernel_info, parameters) = ir_format(context, "__scythe_parameters_%u", i),
+                     });
+    }
+    ir_append(out, "};\n");
+}
+
+static void append_images(ir_text *out, const sy_image_info images[], uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        ir_append(out, DATA "__attribute__((aligned(8))) const char __scythe_image_%u[] = %s;\n", i,
+                  c_string(out->context, images[i].data, images[i].bytes));
+
+    ir_append(out, DATA "const void *const __scythe_images[] = {\n");
+    for (uint32_t i = 0; i < count; i++)
+        append_words(out, &images[i], sizeof *images,
+                     (word_links){LINK(sy_image_info, data) = ir_format(out->context, "__scythe_image_%u", i)});
+    ir_append(out, "};\n");
+}
+
+void descriptor_define(ir_text *out, const char *source_path, const described_kernels *kernels,
+                       const sy_image_info images[], uint32_t image_count)
+{
+    sy_module_info info = {
+        .version = SY_MODULE_VERSION,
+        .size = sizeof info,
+        .image_count = image_count,
+        .kernel_count = kernels->count,
+    };
+    append_images(out, images, image_count);
+    append_kernels(out, kernels);
+    ir_append(out, DATA "void *__scythe_handle;\n" DATA "const void *const __scythe_module[] = {\n");
+    append_words(out, &info, sizeof info,
+                 (word_links){
+                     LINK(sy_module_info, handle) = "&__scythe_handle",
+                     LINK(sy_module_info, source) = quoted(out->context, basename(source_path)),
+                     LINK(sy_module_info, images) = "__scythe_images",
+                     LINK(sy_module_info, kernels) = "__scythe_kernels",
+                 });
+    ir_append(out, "};\n%s", registration);
+}

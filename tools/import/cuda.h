@@ -1,0 +1,12 @@
+/* Bitcode from CUDA source. */
+#ifndef IMPORT_CUDA_H
+#define IMPORT_CUDA_H
+
+#include "tools/import/import.h"
+#include "tools/import/translator.h"
+
+/* Makes the module like one from C, translates the variables that the host can name, and returns the kernels. It comes
+   before prepare_module. */
+value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *symbols);
+
+#endif
