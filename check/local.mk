@@ -26,3 +26,4 @@ include check/programs/local.mk
 include check/commands/local.mk
 include check/examples/local.mk
 include check/random/local.mk
+include check/trace/local.mk

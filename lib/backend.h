@@ -96,7 +96,8 @@ struct backend {
     bool (*is_reached)(device *device, marker *marker);
     /* Blocks; several threads may. False if a command before the marker failed while it ran. */
     bool (*wait)(device *device, marker *marker, fault *why);
-    /* Between two reached markers of a timed stream, with one command between them; negative if unknown. */
+    /* Between two reached markers of a timed stream, with one command between them; negative if unknown. With no
+       `start`, since some moment that is the same for all the device's streams, and of either sign. */
     double (*seconds_between)(device *device, marker *start, marker *end);
     /* It need not have been reached. */
     void (*release_marker)(device *device, marker *marker);

@@ -4,6 +4,7 @@ lib_libruntime_la_SOURCES = lib/backend.h lib/fault.c lib/fault.h lib/report.c l
 lib_libruntime_la_LIBADD = spirv/libspirv.la
 
 include lib/core/local.mk
+include lib/trace/local.mk
 include lib/cuda/local.mk
 include lib/opencl/local.mk
 include lib/cpu/local.mk

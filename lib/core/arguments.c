@@ -4,6 +4,7 @@
 #include "lib/core/buffer.h"
 #include "lib/core/pointers.h"
 #include "lib/core/variant.h"
+#include "lib/trace/trace.h"
 
 #include <string.h>
 
@@ -28,6 +29,8 @@ static bool bind_accessor(struct arguments *arguments, struct binding *binding, 
         return fault_set(why, SY_INVALID, "it is no pointer, so it cannot take an accessor");
     struct access *access = &arguments->accesses[arguments->access_count++];
     binding->access = access;
+    if (trace_is_on && accessor.buffer)
+        trace_name_buffer(accessor.buffer, parameter->name);
     return buffer_resolve(accessor, access, why) && check_access(access, parameter, why) &&
            buffer_locate(access, engine, &binding->target, why);
 }

@@ -31,6 +31,7 @@ struct sy_buffer {
     struct lease lease;
     struct segments segments;
     bool goes_home_early;
+    size_t trace_number;
 };
 
 /* Checks an accessor, and turns it into bytes. */

@@ -5,6 +5,7 @@
 #include "lib/core/host_task.h"
 #include "lib/core/lane.h"
 #include "lib/core/queue.h"
+#include "lib/trace/trace.h"
 
 #include <string.h>
 
@@ -118,6 +119,8 @@ static enum stage stage_to_await(const struct command *from, const struct comman
 
 bool command_follow(struct command *command, struct ticket earlier)
 {
+    if (trace_is_on)
+        trace_follow(command, earlier);
     struct command *from = ticket_command(earlier);
     if (!from)
         return true;
@@ -157,6 +160,8 @@ static void release(struct command *command)
 
 void command_commit(struct command *command)
 {
+    if (trace_is_on)
+        trace_commit(command);
     for (size_t i = 0; i < command->lists.accesses.count; i++)
         command->lists.accesses.items[i].buffer->lease.users++;
     count_on_host += !command->lane;
@@ -205,6 +210,8 @@ void command_unpin(struct command *command)
 
 void command_retire(struct command *command)
 {
+    if (trace_is_on)
+        trace_retire(command);
     buffers_note_outcome(command);
     for (size_t i = 0; i < command->lists.accesses.count; i++)
         lease_end(&command->lists.accesses.items[i].buffer->lease);

@@ -3,6 +3,7 @@
 
 #include "lib/core/errors.h"
 #include "lib/core/process.h"
+#include "lib/trace/trace.h"
 
 #include <ctype.h>
 #include <pthread.h>
@@ -199,11 +200,15 @@ struct engine *devices_open(const char *selector, fault *why)
         selector = "gpu,cpu";
     why->status = SY_OK;
     struct engine *engine = NULL;
+    trace_start();
+    int64_t start = trace_is_on ? trace_now() : 0;
     lock_devices();
     for (const char *rest = selector; *rest && !engine;)
         engine = open_term(next_term(&rest), why);
     if (!engine && why->status == SY_OK)
         explain_mismatch(selector, why);
     pthread_mutex_unlock(&lock);
+    if (trace_is_on && engine)
+        trace_activity("open", engine->device->info.id, start);
     return engine;
 }

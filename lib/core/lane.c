@@ -4,6 +4,7 @@
 #include "lib/core/buffer.h"
 #include "lib/core/perform.h"
 #include "lib/core/streams.h"
+#include "lib/trace/trace.h"
 
 /* Commands between markers, at most. Retirement lags by this many. */
 enum { MARKER_PERIOD = 64 };
@@ -101,6 +102,8 @@ static void issue_next(struct lane *lane)
     fault why;
     bool is_issued = !engine->loss && (lane->stream || open_stream(lane, &why));
     await_predecessors(lane, command);
+    if (trace_is_on)
+        trace_begin(command);
     if (is_issued) {
         uint64_t backlog = command->sequence - lane->first->sequence;
         scheduler_unlock();
@@ -317,6 +320,7 @@ struct lane_set *lane_set_take(struct engine *engine)
     if (!lanes)
         return NULL;
     struct lane idle = {.engine = engine, .serve.run = serve, .issue_slowly.run = issue_slowly, .watch.run = watch};
+    idle.is_timed = trace_is_on;
     *lanes = (struct lane_set){.in = idle, .run = idle, .timed_run = idle, .out = idle, .next = all_sets};
     lanes->timed_run.is_timed = true;
     all_sets = lanes;

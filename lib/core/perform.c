@@ -4,6 +4,7 @@
 #include "lib/core/arguments.h"
 #include "lib/core/lane.h"
 #include "lib/core/variant.h"
+#include "lib/trace/trace.h"
 
 /* Steps `first` to the next piece, with dimension 0 fastest. False after the last. */
 static bool next_piece(uint64_t first[], const uint64_t groups[], const uint64_t max_groups[])
@@ -65,7 +66,7 @@ static marker *mark_time(const struct command *command, const device *owner)
 {
     marker *point;
     fault ignored;
-    bool is_wanted = command->is_timed && command->work.kind != WORK_NOTHING;
+    bool is_wanted = (command->is_timed || trace_is_on) && command->work.kind != WORK_NOTHING;
     return is_wanted && owner->backend->mark(command->lane->stream, &point, &ignored) ? point : NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "lib/core/segments.h"
 
 #include "lib/core/lane.h"
+#include "lib/trace/trace.h"
 
 #include <search.h>
 #include <string.h>
@@ -49,8 +50,11 @@ struct segment *segments_find(struct segments *segments, size_t position)
     return segments->recent;
 }
 
+/* A trace needs them, to show what follows what. */
 static void drop_retired_uses(struct segment *segment)
 {
+    if (trace_is_on)
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < segment->uses.count; i++)
         if (ticket_command(segment->uses.items[i].ticket))
@@ -138,7 +142,8 @@ bool segment_reserve(struct segment *segment)
 static bool stands_for(const struct command *reader, const struct use *use)
 {
     const struct command *earlier = ticket_command(use->ticket);
-    return use->fills == ONLY_READS && (!earlier || earlier == reader || lane_has(reader->lane, earlier));
+    return use->fills == ONLY_READS && !trace_is_on &&
+           (!earlier || earlier == reader || lane_has(reader->lane, earlier));
 }
 
 void segment_add_use(struct segment *segment, const struct command *command, unsigned fills)

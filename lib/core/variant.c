@@ -5,6 +5,7 @@
 #include "lib/core/facts.h"
 #include "lib/core/grid.h"
 #include "lib/core/process.h"
+#include "lib/trace/trace.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,10 +92,13 @@ static bool provide(struct kernel *kernel, struct engine *engine, const ir_launc
     size_t others;
     if ((*result = find(kernel, engine, facts, &others)) || others >= most_variants[tier])
         return true;
+    int64_t start = trace_now();
     pthread_mutex_lock(&kernel->module->build_lock);
     *result = find(kernel, engine, facts, &others);
     bool is_well = *result || others >= most_variants[tier] || (*result = add(kernel, engine, facts, why));
     pthread_mutex_unlock(&kernel->module->build_lock);
+    if (trace_is_on)
+        trace_activity("compile", kernel->ir->name, start);
     return is_well;
 }
 

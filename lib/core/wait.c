@@ -2,6 +2,7 @@
 #include "lib/core/wait.h"
 
 #include "lib/core/lane.h"
+#include "lib/trace/trace.h"
 
 static uint64_t last_thread, last_search;
 static size_t running_tasks;
@@ -12,6 +13,7 @@ static _Thread_local size_t own_holds, own_tasks;
 
 void wait_for(struct ticket ticket)
 {
+    int64_t start = trace_is_on && ticket_command(ticket) ? trace_now() : -1;
     struct command *command;
     while ((command = ticket_command(ticket))) {
         command->is_awaited = true;
@@ -24,6 +26,8 @@ void wait_for(struct ticket ticket)
         else
             scheduler_sleep();
     }
+    if (start >= 0)
+        trace_wait(ticket, start);
 }
 
 bool wait_for_lanes(uint64_t serial)
@@ -57,6 +61,8 @@ uint64_t wait_this_thread(void)
 
 void wait_begin_hold(struct command *command)
 {
+    if (trace_is_on)
+        trace_begin(command);
     command->holder = wait_this_thread();
     own_holds++;
     own_tasks += command->work.kind == WORK_HOST_TASK;

@@ -249,5 +249,7 @@ bool cpu_wait(device *owner, marker *point, fault *why)
 double cpu_seconds_between(device *owner, marker *start, marker *end)
 {
     (void)owner;
+    if (!start)
+        return end->seconds;
     return start->is_reached && end->is_reached && start->seconds >= 0 ? end->seconds - start->seconds : -1;
 }

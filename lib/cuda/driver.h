@@ -16,6 +16,7 @@ typedef struct {
 
     pthread_mutex_t lock;
     struct cuda_marker *spare_markers[2]; /* by whether they are timed */
+    marker *_Atomic origin;               /* of the device's clock; it is never recorded again */
 } cuda_device;
 
 typedef struct {

@@ -58,7 +58,7 @@ void cuda_release_marker(device *base, marker *point)
 {
     cuda_device *gpu = (cuda_device *)base;
     cuda_marker *spare = (cuda_marker *)point;
-    if (!cuda_is_usable(NULL)) /* a thread that is gone may hold the lock */
+    if (point == gpu->origin || !cuda_is_usable(NULL)) /* a thread that is gone may hold the lock */
         return;
     pthread_mutex_lock(&gpu->lock);
     spare->next_spare = gpu->spare_markers[spare->is_timed];
@@ -104,9 +104,12 @@ bool cuda_wait(device *base, marker *point, fault *why)
 
 double cuda_seconds_between(device *base, marker *start, marker *end)
 {
+    cuda_device *gpu = (cuda_device *)base;
+    if (!start && !gpu->origin)
+        gpu->origin = end;
+    cu_event first = event_of(start ? start : gpu->origin);
     float milliseconds;
     bool is_known =
-        CUDA_CALL((cuda_device *)base, cuda.milliseconds_between(&milliseconds, event_of(start), event_of(end)),
-                  "time a command", NULL);
+        CUDA_CALL(gpu, cuda.milliseconds_between(&milliseconds, first, event_of(end)), "time a command", NULL);
     return is_known ? milliseconds / 1e3 : -1;
 }

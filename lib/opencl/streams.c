@@ -127,7 +127,6 @@ bool opencl_wait(device *base, marker *point, fault *why)
 
 double opencl_seconds_between(device *base, marker *start, marker *end)
 {
-    (void)start;
     const opencl_driver *cl = &((opencl_device *)base)->cl;
     const opencl_marker *span = (opencl_marker *)end;
     cl_ulong began, ended;
@@ -135,7 +134,7 @@ double opencl_seconds_between(device *base, marker *start, marker *end)
         cl->GetEventProfilingInfo(span->first, CL_PROFILING_COMMAND_START, sizeof began, &began, NULL) != CL_SUCCESS ||
         cl->GetEventProfilingInfo(span->last, CL_PROFILING_COMMAND_END, sizeof ended, &ended, NULL) != CL_SUCCESS)
         return -1;
-    return (double)(cl_long)(ended - began) * 1e-9;
+    return (double)(cl_long)(start ? ended - began : ended) * 1e-9;
 }
 
 void opencl_release_marker(device *base, marker *point)

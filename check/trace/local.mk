@@ -1,0 +1,2 @@
+TESTS += %D%/trace.sh
+EXTRA_DIST += %D%/trace.sh %D%/traced.c
