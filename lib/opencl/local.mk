@@ -5,6 +5,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/driver.h \
 	%D%/launch.c \
 	%D%/memory.c \
+	%D%/mends.c \
 	%D%/opencl.h \
 	%D%/programs.c \
 	%D%/streams.c \

@@ -32,7 +32,7 @@ typedef struct {
     char selector[32], name[256];
     memory_model model;
     program_form form;
-    bool takes_spirv, is_nvidia, is_intel_cpu, can_round_correctly;
+    bool takes_spirv, is_nvidia, is_pocl, can_round_correctly;
     size_t local_bytes; /* with our scratch */
 
     cl_context context;
@@ -78,8 +78,9 @@ void opencl_release(device *base, allocation *memory);
 bool opencl_is_mapped(const opencl_device *d, const public_memory *entry);
 bool opencl_contains(const allocation *memory, const void *address);
 
-/* ---- programs.c ---- */
+/* ---- mends.c and programs.c ---- */
 
+void opencl_mend_arithmetic(const opencl_device *d, ir_kernel *kernel);
 bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *why);
 void opencl_destroy_program(device *base, program *compiled);
 

@@ -2,7 +2,6 @@
 #include "lib/opencl/opencl.h"
 #include "spirv/analysis/traits.h"
 #include "spirv/binary/spirv.h"
-#include "spirv/ir/build.h"
 #include "spirv/opencl/opencl_c.h"
 
 #include <stdio.h>
@@ -16,26 +15,11 @@ typedef struct {
     const char *source;
 } translation;
 
-/* A double has more than twice the digits of a float, so rounding its quotient or root again is still correct. */
-static ir_value *round_through_double(ir_builder *b, ir_value *instruction, void *user)
-{
-    (void)user;
-    bool needs_rounding = instruction->op == IR_FDIV || instruction->op == IR_SQRT;
-    if (!needs_rounding || instruction->type != IR_F32 || (instruction->flags & IR_FAST_MATH))
-        return NULL;
-    ir_value *operands[2];
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        operands[i] = ir_build(b, IR_FCONVERT, IR_F64, instruction->operands[i]);
-    return ir_build(b, IR_FCONVERT, IR_F32,
-                    ir_build_array(b, instruction->op, IR_F64, instruction->operand_count, operands));
-}
-
 static void translate(void *user)
 {
     translation *t = user;
     const opencl_device *d = t->device;
-    if (!d->can_round_correctly && d->base.info.has_double)
-        ir_rewrite(t->kernel, round_through_double, NULL);
+    opencl_mend_arithmetic(d, t->kernel);
     t->traits = ir_find_traits(t->kernel);
     if (d->form == FORM_SPIRV)
         t->binary = spirv_write_kernel(t->kernel);
@@ -68,7 +52,8 @@ static bool build(translation *t, cl_kernel *handle, fault *why)
         return false;
 
     char options[96];
-    snprintf(options, sizeof options, "%s%s", t->source ? "-cl-std=CL1.2 -w" : "",
+    const char *language = t->source ? "-cl-std=CL1.2 -w" : d->base.target.has_generic_pointers ? "-cl-std=CL3.0" : "";
+    snprintf(options, sizeof options, "%s%s", language,
              d->can_round_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     bool succeeded = (opencl_check(d->cl.BuildProgram(unit, 1, &d->id, options, NULL, NULL), "build it", why) &&
                       opencl_check(d->cl.CreateKernelsInProgram(unit, 1, handle, NULL), "load it", why)) ||

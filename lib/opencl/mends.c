@@ -1,0 +1,44 @@
+/* Makes up for drivers whose arithmetic is less accurate than Scythe promises. */
+#include "lib/opencl/opencl.h"
+#include "spirv/ir/build.h"
+
+/* A double has more than twice the digits of a float, so rounding its quotient or root again is still correct. */
+static ir_value *round_through_double(ir_builder *b, ir_value *instruction, void *user)
+{
+    (void)user;
+    bool needs_rounding = instruction->op == IR_FDIV || instruction->op == IR_SQRT;
+    if (!needs_rounding || instruction->type != IR_F32 || (instruction->flags & IR_FAST_MATH))
+        return NULL;
+    ir_value *operands[2];
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        operands[i] = ir_build(b, IR_FCONVERT, IR_F64, instruction->operands[i]);
+    return ir_build(b, IR_FCONVERT, IR_F32,
+                    ir_build_array(b, instruction->op, IR_F64, instruction->operand_count, operands));
+}
+
+/* PoCL's tgamma underflows on the way to a result that is still in range. Far below 0, the recurrence takes the
+   argument to where it does not. */
+static ir_value *shift_gamma(ir_builder *b, ir_value *instruction, void *user)
+{
+    enum { STEPS = 8 };
+    (void)user;
+    if (instruction->op != IR_TGAMMA)
+        return NULL;
+    ir_type type = instruction->type;
+    ir_value *x = instruction->operands[0], *one = ir_float_constant(b->kernel, type, 1), *shifted = x, *product = one;
+    for (int i = 0; i < STEPS; i++) {
+        product = ir_binary(b, IR_FMUL, product, shifted);
+        shifted = ir_binary(b, IR_FADD, shifted, one);
+    }
+    ir_value *is_far = ir_binary(b, IR_FLT, x, ir_float_constant(b->kernel, type, type == IR_F32 ? -33 : -169));
+    ir_value *gamma = ir_unary(b, IR_TGAMMA, ir_select(b, is_far, shifted, x));
+    return ir_select(b, is_far, ir_binary(b, IR_FDIV, gamma, product), gamma);
+}
+
+void opencl_mend_arithmetic(const opencl_device *d, ir_kernel *kernel)
+{
+    if (d->is_pocl)
+        ir_rewrite(kernel, shift_gamma, NULL);
+    if (!d->can_round_correctly && d->base.info.has_double)
+        ir_rewrite(kernel, round_through_double, NULL);
+}
