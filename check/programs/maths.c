@@ -41,6 +41,7 @@
     X(remquo,          0, F(remquo)(x, y, &whole)) \
     X(remquo_quotient, 0, isnan(F(remquo)(x, y, &whole)) ? 0 : whole % 8) \
     X(lgamma_r_sign,   0, isfinite(F(sign_of_gamma)(x, &whole)) ? whole : 0) \
+    X(nan,             0, x < 0 ? F(nan)("") : x) \
     X(fpclassify,      0, fpclassify(x) + 8 * !signbit(x) + 16 * !isnormal(x) + 32 * !isinf(x) + 64 * !isless(x, y))
 
 /* clang-format on */
@@ -173,6 +174,9 @@ static bool is_same(double a, double b)
 
 static double error_in_ulps(const format *f, size_t function, const arguments *given, double got)
 {
+    bool is_remainder = function == FUNCTION_remainder || function == FUNCTION_remquo;
+    if (is_remainder) /* glibc's for double may give a zero the wrong sign */
+        return is_same(got, (double)as_long_double(function, given)) ? 0 : INFINITY;
     if (functions[function].bound == 0)
         return is_same(got, f->is_double ? as_double(function, given) : as_float(function, given)) ? 0 : INFINITY;
 

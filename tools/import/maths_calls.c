@@ -128,6 +128,19 @@ static pieces sine_and_cosine(translator *t, LLVMValueRef call, const callee *ca
     return two_results(t, call, sine, cosine);
 }
 
+/* glibc may give a zero the wrong sign. */
+static ir_value *signed_remainder(ir_builder *b, ir_value *x, ir_value *y)
+{
+    ir_value *rest = ir_binary(b, IR_REMAINDER, x, y);
+    return ir_select(b, ir_binary(b, IR_FEQ, rest, number_like(b, x, 0)), ir_binary(b, IR_COPYSIGN, rest, x), rest);
+}
+
+static pieces remainder_alone(translator *t, LLVMValueRef call, const callee *called)
+{
+    (void)called;
+    return one_piece(t, signed_remainder(&t->b, scalar_operand(t, call, 0), scalar_operand(t, call, 1)));
+}
+
 /* C asks for the quotient's low three bits, which taking x modulo 8y leaves as they are. */
 static pieces remainder_and_quotient(translator *t, LLVMValueRef call, const callee *called)
 {
@@ -141,7 +154,7 @@ static pieces remainder_and_quotient(translator *t, LLVMValueRef call, const cal
     ir_value *negated = ir_binary(b, IR_SUB, ir_constant(t->kernel, IR_I32, 0), quotient),
              *x_is_negative = has_sign(b, x);
     quotient = ir_select(b, ir_binary(b, IR_XOR, x_is_negative, has_sign(b, y)), negated, quotient);
-    return two_results(t, call, ir_binary(b, called->op, x, y), quotient);
+    return two_results(t, call, signed_remainder(b, x, y), quotient);
 }
 
 /* Gamma is negative at -0, and between an odd negative number and the next integer up. */
@@ -201,6 +214,7 @@ static pieces is_in_class(translator *t, LLVMValueRef call, const callee *called
 
 /* clang-format off */
 const callee maths_callees[] = {
+    COMPUTED(remainder,  remainder_alone,       REMAINDER)
     IR_FLOAT_UNARY_OPS(SAME_NAME)
     IR_FLOAT_BINARY_OPS(SAME_NAME)
     COMPUTED(fma,        direct,                FMA)

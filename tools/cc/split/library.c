@@ -6,9 +6,9 @@
 /* Each also with the suffix f. */
 static const char maths_functions[] =
     "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 expm1 fabs fdim floor "
-    "fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan "
-    "nearbyint nextafter pow remainder remquo rint round scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc "
-    "cimag conj creal";
+    "fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf "
+    "nearbyint nextafter pow remainder remquo rint round roundeven scalbln scalbn sin sincos sinh sqrt tan tanh "
+    "tgamma trunc cimag conj creal";
 
 static const char other_functions[] = "abs labs lgamma_r lgammaf_r llabs memcpy memmove memset printf __assert_fail";
 
@@ -17,6 +17,8 @@ static const char *const built_in_prefixes[] = {"__builtin_", "__atomic_", "__c1
 /* The numbers are glibc's FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL and FP_ZERO. */
 static const library_alias aliases[] = {
     {"__printf_chk", "__builtin_printf(", 1},
+    {"nan", "__builtin_nan(", 0},
+    {"nanf", "__builtin_nanf(", 0},
     {"__fpclassify", "__builtin_fpclassify(0, 1, 4, 3, 2, ", 0},
     {"__fpclassifyf", "__builtin_fpclassify(0, 1, 4, 3, 2, ", 0},
 };
