@@ -34,9 +34,10 @@ static const struct {
                    "-ffast-math -ffp-contract=* -ffp-model=* -ffp-eval-method=* -ffinite-math-only -fhonor-* "
                    "-funsafe-math-optimizations -fassociative-math -freciprocal-math -fsigned-zeros -fapprox-func "
                    "-fexcess-precision=* -fcx-* -fcomplex-arithmetic=* -ffile-prefix-map=* -fdebug-prefix-map=*"},
-    {ROLE_FINAL, "-[cCPSrsv] -CC -d[DIMNU] -fsyntax-only -emit-* -[lLTuz]* -e -Wl,* -Wa,* -Xlinker -Xassembler -rpath "
-                 "-shared* -static* -rdynamic -fuse-ld=* -save-temps* --save-temps* -dumpdir -ftime-* -fstack-usage "
-                 "-fsave-optimization-record* -fproc-stat-report* --verbose"},
+    {ROLE_FINAL,
+     "-[cCPSrsv] -CC -d[DIMNU] -fsyntax-only -emit-* -[lLTuz]* -e -Wl,* -Wa,* -Xlinker -Xassembler -rpath "
+     "-shared* -static* -pie -no-pie -rdynamic -fuse-ld=* -save-temps* --save-temps* -dumpdir -ftime-* -fstack-usage "
+     "-fsave-optimization-record* -fproc-stat-report* --verbose"},
 };
 
 static const struct {
