@@ -18,6 +18,12 @@ static const char *const kept_pragmas[] = {"pack",     "ms_struct",        "opti
 /* Without `inline` every definition is emitted, and only constants are left to be thread-local. */
 static const char dropped_keywords[] = "inline __inline __inline__ _Thread_local __thread thread_local";
 
+/* clang's target has no __int128, but has integers of any stated width. */
+#define INT128 "__scythe_int128"
+#define UINT128 "__scythe_uint128"
+static const char wide_integers[] = "typedef _BitInt(128) __attribute__((aligned(16))) " INT128 "; "
+                                    "typedef unsigned _BitInt(128) __attribute__((aligned(16))) " UINT128 ";\n";
+
 typedef struct {
     const kernel_reach *reach;
     const source_file *source;
@@ -62,6 +68,14 @@ static bool fold_size(extraction *self, CXCursor cursor)
         return false;
     replace(self, span, ir_format(self->context, " %lluUL ", (unsigned long long)value));
     return true;
+}
+
+static void fold_lengths(extraction *self, CXCursor variable)
+{
+    cursor_list lengths = foldable_lengths(self->source, variable);
+    long long value;
+    for (uint32_t i = 0; i < lengths.count && cursor_evaluate(lengths.items[i], &value); i++)
+        replace(self, cursor_span(lengths.items[i]), ir_format(self->context, "%lld", value));
 }
 
 static void rename_alias(extraction *self, CXCursor call)
@@ -141,6 +155,8 @@ static enum CXChildVisitResult rewrite_cursor(CXCursor cursor, CXCursor parent, 
         IR_PUSH(self->context, self->result.declarations, cursor);
     if (cursor.kind == CXCursor_ParmDecl)
         drop_length(self, cursor);
+    else if (cursor.kind == CXCursor_VarDecl)
+        fold_lengths(self, cursor);
     if (cursor.kind == CXCursor_CallExpr)
         rename_alias(self, cursor);
     else if (cursor.kind == CXCursor_DeclStmt)
@@ -161,6 +177,19 @@ static void need_name(extraction *self, const char *name)
         keep_piece(self, names[i].piece);
 }
 
+static void rewrite_wide_integer(extraction *self, uint32_t index)
+{
+    const source_file *source = self->source;
+    bool is_unsigned = source_token_is(source, index, "__uint128_t");
+    for (int side = -1; side <= 1; side += 2) {
+        uint32_t beside = source_token_beside(source, index, side);
+        is_unsigned |= source_token_is(source, beside, "unsigned");
+        if (source_token_is(source, beside, "signed __signed__ unsigned"))
+            replace(self, source->tokens.items[beside].span, "");
+    }
+    replace(self, source->tokens.items[index].span, is_unsigned ? UINT128 : INT128);
+}
+
 static void rewrite_token(extraction *self, uint32_t index)
 {
     const source_file *source = self->source;
@@ -169,6 +198,8 @@ static void rewrite_token(extraction *self, uint32_t index)
         return;
     if (source_token_is(source, index, dropped_keywords))
         replace(self, token.span, "");
+    else if (source_token_is(source, index, "__int128 __int128_t __uint128_t"))
+        rewrite_wide_integer(self, index);
     else if (source_token_is(source, index, "annotate") &&
              source_token_is(source, index + 2, KERNEL_ANNOTATION " " LOCAL_ANNOTATION))
         replace(self, (text_span){token.span.start, source->tokens.items[index + 3].span.end},
@@ -210,6 +241,7 @@ device_source device_source_make(const kernel_reach *reach)
         .is_kept = IR_NEW(source->context, bool, outline->pieces.count),
         .needs_nothing = IR_NEW(source->context, bool, source->tokens.count + 1),
     };
+    edit_insert(&self.result.edits, 0, wide_integers);
     for (uint32_t i = 0; i < outline->kernels.count; i++)
         need_name(&self, cursor_name(self.context, outline->kernels.items[i]));
     for (uint32_t i = 0; i < self.kept_pieces.count; i++)

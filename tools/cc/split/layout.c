@@ -49,6 +49,8 @@ static void compare_types(comparison *self, CXType host, CXType device)
 {
     host = type_without_arrays(host);
     device = type_without_arrays(device);
+    if (host.kind == CXType_Int128 || host.kind == CXType_UInt128)
+        return; /* on the device a typedef aligns it, which a canonical type does not show */
     if (host.kind == CXType_Pointer && device.kind == CXType_Pointer)
         compare_types(self, clang_getPointeeType(host), clang_getPointeeType(device));
     else if (host.kind != CXType_Invalid && clang_Type_getSizeOf(device) >= 0 &&

@@ -91,7 +91,34 @@ static bool has_variable_length(CXType type)
     return false;
 }
 
+cursor_list foldable_lengths(const source_file *source, CXCursor variable)
+{
+    CXType type = clang_getCanonicalType(clang_getCursorType(variable));
+    cursor_list lengths = {0};
+    if (variable.kind != CXCursor_VarDecl || !has_variable_length(type))
+        return lengths;
+    cursor_list parts = cursor_children(source->context, variable);
+    for (uint32_t i = 0; i < parts.count; i++) {
+        uint32_t before = source_token_beside(source, source_token_from(source, cursor_span(parts.items[i]).start), -1);
+        if (!source_token_is(source, before, "["))
+            continue;
+        if (!cursor_evaluate(parts.items[i], &(long long){0}))
+            return (cursor_list){0};
+        IR_PUSH(source->context, lengths, parts.items[i]);
+        type = clang_getArrayElementType(type);
+    }
+    return type.kind == CXType_Invalid || has_variable_length(type) ? (cursor_list){0} : lengths;
+}
+
 /* ---- variables ---- */
+
+static void refuse_mutable(const walker *walk, CXCursor place, CXCursor variable, const char *kind)
+{
+    CXType type = type_without_arrays(clang_getCursorType(variable));
+    bool is_nearly_const = type.kind == CXType_Pointer && type_is_const(clang_getPointeeType(type));
+    REFUSE(walk, place, "a kernel cannot use the %s variable '%s', which is not const%s", kind,
+           cursor_name(walk->context, variable), is_nearly_const ? "; it needs another 'const', after the '*'" : "");
+}
 
 static void check_declaration(const walker *walk, CXCursor variable)
 {
@@ -104,8 +131,8 @@ static void check_declaration(const walker *walk, CXCursor variable)
         if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable)))
             REFUSE(walk, variable, "the SY_LOCAL variable '%s' cannot have an initialiser", name);
     } else if (clang_Cursor_getStorageClass(variable) == CX_SC_Static && !type_is_const(type)) {
-        REFUSE(walk, variable, "a kernel cannot use the static variable '%s', which is not const", name);
-    } else if (has_variable_length(type)) {
+        refuse_mutable(walk, variable, variable, "static");
+    } else if (has_variable_length(type) && foldable_lengths(walk->source, variable).count == 0) {
         REFUSE(walk, variable, "a kernel cannot use the variable-length array '%s'", name);
     }
 }
@@ -131,7 +158,7 @@ static void use_variable(const walker *walk, CXCursor use, CXCursor variable)
     if (is_local_variable(walk->source, variable))
         REFUSE(walk, use, "the SY_LOCAL variable '%s' must be declared inside a function", name);
     else if (!type_is_const(clang_getCursorType(variable)))
-        REFUSE(walk, use, "a kernel cannot use the file-scope variable '%s', which is not const", name);
+        refuse_mutable(walk, use, variable, "file-scope");
     else if (clang_Cursor_isNull(definition))
         REFUSE(walk, use, "a kernel cannot use '%s', which has no definition in this file or its headers", name);
     else

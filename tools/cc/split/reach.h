@@ -25,6 +25,9 @@ typedef struct {
 
 /* Walks from each kernel through all code that can run. */
 void reach_walk(kernel_reach *reach);
+/* In C an array whose length is a const variable has a variable length. If every such length of this array is known
+   nonetheless, these are their expressions. */
+cursor_list foldable_lengths(const source_file *source, CXCursor variable);
 
 static inline bool reach_has(const kernel_reach *reach, CXCursor definition)
 {
