@@ -1,6 +1,10 @@
 PROGRAM_TESTS = \
+	%D%/aggregates.c \
+	%D%/atomics.c \
 	%D%/barrier_shapes.c \
 	%D%/collectives.c \
+	%D%/half_and_bits.c \
+	%D%/idioms.c \
 	%D%/idle_lanes.c \
 	%D%/maths.c \
 	%D%/parting.c \
@@ -9,4 +13,4 @@ PROGRAM_TESTS = \
 	%D%/sub_groups_apart.c \
 	%D%/untyped_memory.c
 TESTS += $(PROGRAM_TESTS)
-EXTRA_DIST += $(PROGRAM_TESTS) %D%/expect.h
+EXTRA_DIST += $(PROGRAM_TESTS) %D%/agree.h %D%/expect.h
