@@ -2,6 +2,7 @@ PROGRAM_TESTS = \
 	%D%/aggregates.c \
 	%D%/atomics.c \
 	%D%/barrier_shapes.c \
+	%D%/coarsened_reduction.c \
 	%D%/collectives.c \
 	%D%/half_and_bits.c \
 	%D%/idioms.c \

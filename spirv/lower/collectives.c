@@ -323,7 +323,7 @@ bool ir_lower_collectives(const ir_lowering *lowering)
     ir_kernel *kernel = lowering->kernel;
     if (!(ir_find_traits(kernel).properties & (IR_MEETS_GROUP | IR_MEETS_SUB_GROUP)))
         return false;
-    const uint32_t *size = lowering->facts->group_size;
+    const uint32_t *size = kernel->group_size;
     collectives pass = {
         .target = lowering->target,
         .group_size = size[0] * size[1] * size[2],
