@@ -37,6 +37,7 @@ static ir_value *move_as_bits(ir_builder *b, const ir_value *atomic, ir_type typ
     return ir_reinterpret(b, ir_build_array(b, atomic->op, bits, atomic->operand_count, operands), type);
 }
 
+/* An update that changes nothing needs no write, so that it does not contend. */
 static ir_value *update_by_swapping(ir_builder *b, const ir_value *atomic)
 {
     ir_value *pointer = atomic->operands[0];
@@ -45,10 +46,29 @@ static ir_value *update_by_swapping(ir_builder *b, const ir_value *atomic)
     ir_value *expected = ir_carry(b, &loop, first);
     ir_value *old = ir_reinterpret(b, expected, atomic->type);
     ir_value *desired = as_bits(b, ir_binary(b, atomic->combine, old, atomic->operands[1]));
+    ir_if changes = ir_begin_if(b, ir_binary(b, IR_NE, desired, expected));
     ir_value *found = ir_build(b, IR_ATOMIC_CAS, expected->type, pointer, expected, desired);
+    ir_end_if(b, &changes);
+    found = ir_merge(b, &changes, found, expected);
     ir_carry_on(b, expected, found);
     ir_repeat_while(b, &loop, ir_binary(b, IR_NE, found, expected));
     return old;
+}
+
+/* NVIDIA's atomic sum flushes subnormals in global memory. From 2^-101 on, an addend rounds a subnormal away in any
+   case, and cannot leave one, so only smaller addends need a loop. */
+static ir_value *keep_subnormals(ir_builder *b, const ir_value *atomic)
+{
+    ir_value *pointer = atomic->operands[0], *addend = atomic->operands[1];
+    if (atomic->type != IR_F32 || pointer->type == IR_LOCAL_PTR || (atomic->flags & IR_FAST_MATH))
+        return NULL;
+    ir_value *least = ir_float_constant(b->kernel, IR_F32, 0x1p-101);
+    ir_if test = ir_begin_if(b, ir_binary(b, IR_FLT, ir_unary(b, IR_FABS, addend), least));
+    ir_value *small = update_by_swapping(b, atomic);
+    ir_begin_else(b, &test);
+    ir_value *usual = ir_atomic_update(b, IR_FADD, pointer, addend);
+    ir_end_if(b, &test);
+    return ir_merge(b, &test, small, usual);
 }
 
 static ir_value *lower_atomic(ir_builder *b, ir_value *atomic, void *user)
@@ -64,7 +84,9 @@ static ir_value *lower_atomic(ir_builder *b, ir_value *atomic, void *user)
     if (atomic->op != IR_ATOMIC_UPDATE)
         return move_as_bits(b, atomic, type);
     bool can_add = type == IR_F32 ? target->has_float_atomic_add : target->has_double_atomic_add;
-    return atomic->combine == IR_FADD && can_add ? NULL : update_by_swapping(b, atomic);
+    if (atomic->combine != IR_FADD || !can_add)
+        return update_by_swapping(b, atomic);
+    return target->is_gpu ? keep_subnormals(b, atomic) : NULL;
 }
 
 bool ir_lower_atomics(const ir_lowering *lowering)
