@@ -42,7 +42,7 @@ static bool goes_on(bool has_room)
 }
 
 #define APPEND(list, ...) \
-    (goes_on(LIST_RESERVE(list, (list).count + 1)) && ((list).items[(list).count++] = (__VA_ARGS__), true))
+    (goes_on(LIST_RESERVE(list, (list).count + 1)) && ((list).items[(list).count] = (__VA_ARGS__), (list).count += 1))
 
 static bool add_span(struct span span)
 {

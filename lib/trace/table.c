@@ -76,7 +76,8 @@ bool write_table(FILE *file, const struct journal *journal)
     for (size_t i = 0; i < journal->spans.count; i++)
         if (span_has_run(&journal->spans.items[i]) && journal->spans.items[i].kind != SPAN_ORDER)
             rows[count++] = row_of(journal, &journal->spans.items[i]);
-    count = merge_rows(rows, count);
+    if (count > 1)
+        count = merge_rows(rows, count);
 
     fprintf(file, "%9s %7s %9s %9s  %-9s %s\n", "total", "count", "mean", "longest", "where", "what");
     for (size_t i = 0; i < count && i < MAX_ROWS; i++)
