@@ -25,6 +25,7 @@ include tools/local.mk
 include check/local.mk
 include examples/local.mk
 include bench/local.mk
+include bench/overheads/local.mk
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = scythe.pc

@@ -13,6 +13,7 @@ extern "C" {
 
 typedef struct sy_queue sy_queue;
 typedef struct sy_buffer sy_buffer;
+typedef struct sy_graph sy_graph;
 
 /* A kernel of any type: (sy_kernel)saxpy. */
 typedef void (*sy_kernel)(void);
@@ -75,6 +76,8 @@ const sy_device *sy_queue_device(const sy_queue *q);
 sy_status sy_queue_wait(sy_queue *q);
 sy_status sy_queue_destroy(sy_queue *q);
 sy_event sy_queue_mark(sy_queue *q);
+/* Its sy_event_seconds is what the device's clock reads between the earlier and the later commands. */
+sy_event sy_queue_stamp(sy_queue *q);
 sy_event sy_queue_fail(sy_queue *q, sy_status status, const char *message);
 void sy_queue_after(sy_queue *q, sy_event event);
 void sy_queue_set_timing(sy_queue *q, bool is_timed);
@@ -115,6 +118,14 @@ sy_event sy_memset(sy_queue *q, void *to, int byte, size_t bytes);
 
 /* 0 on failure. */
 size_t sy_kernel_max_group_size(sy_queue *q, sy_kernel kernel);
+
+/* ---- Graphs ---- */
+
+/* Between these two, the queue records its commands and runs none. NULL if one of them was refused. */
+sy_status sy_graph_begin(sy_queue *q);
+sy_graph *sy_graph_end(sy_queue *q);
+sy_event sy_graph_launch(sy_queue *q, const sy_graph *graph);
+void sy_graph_destroy(sy_graph *graph);
 
 #pragma GCC visibility pop
 

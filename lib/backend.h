@@ -25,6 +25,7 @@ typedef struct {
 /* Each back end casts these to and from its own types. */
 typedef struct stream stream;
 typedef struct marker marker; /* a point in a stream */
+typedef struct batch batch;   /* commands that the driver keeps, to run them many times */
 
 typedef enum { MEMORY_DEVICE, MEMORY_SHARED, MEMORY_PINNED } memory_kind;
 
@@ -90,6 +91,8 @@ struct backend {
 
     /* Marks the end of what the stream has been given so far. */
     bool (*mark)(stream *stream, marker **result, fault *why);
+    /* Optional: the same, but with a time even if the stream is not timed. Without it, the host's clock is read. */
+    bool (*stamp)(stream *stream, marker **result, fault *why);
     /* Later commands wait, on the device, for a marker of any of its streams. */
     bool (*wait_on_device)(stream *stream, marker *marker, fault *why);
     /* Never blocks. True also if the commands failed. */
@@ -97,10 +100,16 @@ struct backend {
     /* Blocks; several threads may. False if a command before the marker failed while it ran. */
     bool (*wait)(device *device, marker *marker, fault *why);
     /* Between two reached markers of a timed stream, with one command between them; negative if unknown. With no
-       `start`, since some moment that is the same for all the device's streams, and of either sign. */
+       `start`, since some moment that is the same for all the device's streams; that is the last use of `end`. */
     double (*seconds_between)(device *device, marker *start, marker *end);
     /* It need not have been reached. */
     void (*release_marker)(device *device, marker *marker);
+
+    /* Optional, all three. The first has `give` put commands on a stream that only keeps them. Where it is absent or
+       returns NULL, the core gives the commands one by one each time. A batch is destroyed when no stream has it. */
+    batch *(*make_batch)(device *device, bool (*give)(stream *keeper, void *user), void *user);
+    bool (*run_batch)(stream *stream, batch *batch, fault *why);
+    void (*destroy_batch)(device *device, batch *batch);
 };
 
 extern const backend cuda_backend, opencl_backend, cpu_backend;

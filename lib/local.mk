@@ -1,6 +1,15 @@
 # The runtime with its internal names in reach, for scythe-info and the tests.
 noinst_LTLIBRARIES += lib/libruntime.la
-lib_libruntime_la_SOURCES = lib/backend.h lib/fault.c lib/fault.h lib/report.c lib/report.h
+lib_libruntime_la_SOURCES = \
+	lib/backend.h \
+	lib/cache.c \
+	lib/cache.h \
+	lib/fault.c \
+	lib/fault.h \
+	lib/report.c \
+	lib/report.h \
+	lib/spares.c \
+	lib/spares.h
 lib_libruntime_la_LIBADD = spirv/libspirv.la
 
 include lib/core/local.mk

@@ -48,9 +48,14 @@ void follow(uint32_t *const *pointers)
 #define POINTER(name, T, flags) {name, sizeof(T), _Alignof(T), sizeof(T *), SY_PARAMETER_POINTER | (flags), 0}
 #define INPUT(name, T) POINTER(name, T, SY_PARAMETER_TO_CONST)
 #define OUTPUT(name, T) POINTER(name, T, 0)
-#define KERNEL(name, ...)                                         \
-    {#name, #name, (sy_kernel)name, (sy_parameter_info[]){__VA_ARGS__}, \
-     COUNT_OF(((sy_parameter_info[]){__VA_ARGS__})), 0}
+#define KERNEL(name, ...)                               \
+    {                                                   \
+        #name,                                          \
+        #name,                                          \
+        (sy_kernel)name,                                \
+        (sy_parameter_info[]){__VA_ARGS__},             \
+        COUNT_OF(((sy_parameter_info[]){__VA_ARGS__})), \
+        0}
 
 static const sy_kernel_info kernels[KERNEL_COUNT] = {
     KERNEL(stir, WORD("salt"), OUTPUT("data", uint32_t)),

@@ -1,6 +1,8 @@
 check_runtime_tests_SOURCES += \
+	%D%/cache.c \
 	%D%/cpu_streams.c \
 	%D%/failures.c \
+	%D%/graphs.c \
 	%D%/kernels.c \
 	%D%/model.c \
 	%D%/modules.c \
@@ -12,4 +14,5 @@ check_runtime_tests_SOURCES += \
 	%D%/report.c \
 	%D%/rig.c \
 	%D%/rig.h \
+	%D%/spares.c \
 	%D%/transfers.c

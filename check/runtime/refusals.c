@@ -8,15 +8,15 @@ enum { N = 64 };
 static _Alignas(64) uint32_t x[N];
 static sy_buffer *bx;
 
-#define assert_refused_with(status, command, words)                           \
-    do {                                                                      \
-        sy_event refusal = (command);                                         \
-        assert_reported(status, words);                                       \
-        ck_assert(sy_event_done(refusal));                                    \
-        ck_assert_int_eq(sy_wait(refusal), status);                           \
-        ck_assert_ptr_nonnull(strstr(sy_last_error(), words));                \
-        ck_assert_int_eq(sy_queue_wait(gpu), status);                         \
-        assert_ok(sy_queue_wait(gpu));                                        \
+#define assert_refused_with(status, command, words)            \
+    do {                                                       \
+        sy_event refusal = (command);                          \
+        assert_reported(status, words);                        \
+        ck_assert(sy_event_done(refusal));                     \
+        ck_assert_int_eq(sy_wait(refusal), status);            \
+        ck_assert_ptr_nonnull(strstr(sy_last_error(), words)); \
+        ck_assert_int_eq(sy_queue_wait(gpu), status);          \
+        assert_ok(sy_queue_wait(gpu));                         \
     } while (0)
 #define assert_refused(command, words) assert_refused_with(SY_INVALID, command, words)
 

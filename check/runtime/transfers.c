@@ -5,10 +5,10 @@ enum { N = 1024, WORD = sizeof(uint32_t), BYTES = N * WORD };
 
 static _Alignas(64) uint32_t x[N], y[N];
 
-#define assert_traffic(way, copy_count, byte_count) \
-    do {                                            \
+#define assert_traffic(way, copy_count, byte_count)  \
+    do {                                             \
         ck_assert_uint_eq((way).copies, copy_count); \
-        ck_assert_uint_eq((way).bytes, byte_count); \
+        ck_assert_uint_eq((way).bytes, byte_count);  \
     } while (0)
 
 START_TEST(a_chain_moves_each_buffer_in_once_and_out_once)

@@ -13,8 +13,8 @@ struct binding {
 };
 
 struct arguments {
-    struct binding bindings[SY_MAX_ARGUMENTS];
-    struct access accesses[SY_MAX_ARGUMENTS];
+    struct binding bindings[MAX_PARAMETERS];
+    struct access accesses[MAX_PARAMETERS];
     size_t access_count;
     bool has_raw_pointer;
 };

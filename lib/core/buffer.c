@@ -74,7 +74,7 @@ static sy_buffer *make(const char *call, const void *data, size_t element_size, 
         buffer->count = count;
         buffer->wrapped = (void *)data;
         buffer->is_const = is_const;
-        buffer->lease = (struct lease){1, {.run = free_unused}};
+        buffer->lease = (struct lease){.users = 1, .on_end.run = free_unused};
         if (fill_in(buffer, &why))
             return buffer;
         free_buffer(buffer);
@@ -178,7 +178,9 @@ sy_status sy_buffer_destroy(sy_buffer *buffer)
 
     if (has_result && buffer->replicas[HOST_SITE]->memory.base != buffer->wrapped)
         memcpy(buffer->wrapped, buffer->replicas[HOST_SITE]->memory.base, buffer->bytes);
-    free_buffer(buffer);
+    scheduler_lock();
+    lease_revoke(&buffer->lease);
+    scheduler_leave();
     if (is_home)
         return status;
     fault why;

@@ -54,6 +54,16 @@ struct ticket ticket_of_failure(struct failure *failure)
     return (struct ticket){slot ? last_serial : 0, slot};
 }
 
+struct command *command_next(size_t *slot)
+{
+    while (*slot < slots.count) {
+        struct command *command = slots.items[(*slot)++].command;
+        if (command && command->stage != STAGE_RETIRED)
+            return command;
+    }
+    return NULL;
+}
+
 uint64_t command_last_serial(void)
 {
     return last_serial;

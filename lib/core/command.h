@@ -95,6 +95,9 @@ struct failure *ticket_failure(struct ticket ticket);
 /* For a refused command. All zero if there is no memory. */
 struct ticket ticket_of_failure(struct failure *failure);
 
+/* Goes through those that have not retired, starting from slot 0. NULL at the end. */
+struct command *command_next(size_t *slot);
+
 uint64_t command_last_serial(void);
 /* Host tasks and accesses that have not retired. */
 size_t command_count_on_host(void);

@@ -19,6 +19,7 @@ static sy_event submit_move(sy_queue *q, struct request *request)
     if (request->work.move.bytes == 0)
         request->work.kind = WORK_NOTHING;
     request->is_long = request->work.move.bytes >= LONG_BYTES;
+    request->may_block = q->engine->site != HOST_SITE && move_is_slow_to_issue(&request->work);
     return queue_submit(q, request);
 }
 

@@ -23,6 +23,8 @@ static bool finish(struct ticket ticket, const char *call)
 sy_status sy_wait(sy_event event)
 {
     struct ticket ticket = event_ticket(event);
+    if (event_is_recorded(event))
+        return error_raise_invalid("sy_wait: the command was recorded in a graph; wait for sy_graph_launch's event");
     if (ticket.serial == 0)
         return (sy_status)event.opaque[1];
     if (!process_admits())
@@ -55,7 +57,7 @@ sy_status sy_event_status(sy_event event)
 {
     struct ticket ticket = event_ticket(event);
     if (ticket.serial == 0 || process_is_forked())
-        return sy_wait(event);
+        return event_is_recorded(event) ? SY_OK : sy_wait(event);
     scheduler_lock();
     sy_status status = failure_return(ticket_failure(ticket));
     scheduler_leave();

@@ -20,4 +20,15 @@ static inline sy_event event_of_status(sy_status status)
     return (sy_event){{0, status}};
 }
 
+/* For a command that went into a graph: a status that there is not. */
+static inline sy_event event_of_recorded_command(void)
+{
+    return (sy_event){{0, UINT64_MAX}};
+}
+
+static inline bool event_is_recorded(sy_event event)
+{
+    return event.opaque[0] == 0 && event.opaque[1] == UINT64_MAX;
+}
+
 #endif

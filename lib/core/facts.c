@@ -8,9 +8,11 @@
 /* A smaller launch is over too soon to repay another compilation. */
 enum { LEAST_SPECIALISED_ITEMS = 1 << 14 };
 
+/* Of those that may be specialised. */
 static uint32_t parameter_count(const struct occasion *o)
 {
-    return o->kernel->info->parameter_count;
+    uint32_t count = o->kernel->info->parameter_count;
+    return count < SY_MAX_ARGUMENTS ? count : SY_MAX_ARGUMENTS;
 }
 
 /* ---- values ---- */
@@ -74,8 +76,8 @@ static bool is_separate(const struct occasion *o, const struct binding *own)
     const ir_traits *traits = &o->kernel->traits;
     if (traits->uses_stored_pointer || (traits->uses_module_data && !own->access))
         return false;
-    for (const struct binding *other = o->arguments->bindings; other < o->arguments->bindings + parameter_count(o);
-         other++)
+    for (const struct binding *other = o->arguments->bindings;
+         other < o->arguments->bindings + o->kernel->info->parameter_count; other++)
         if (other != own && is_pointer(other) && may_conflict(own, other))
             return false;
     return true;

@@ -30,6 +30,11 @@ static void run(struct job *job)
 void host_task_start(struct command *command)
 {
     command->stage = STAGE_ON_HOST;
+    if (command->work.kind == WORK_STAMP) {
+        command->seconds = now();
+        command_retire(command);
+        return;
+    }
     command->job.run = run;
     command->failure = buffers_find_bad_input(command);
     if (!command->failure && scheduler_hand_over(&command->job)) {

@@ -4,7 +4,7 @@
 
 #include "lib/core/command.h"
 
-/* Locked. For a task whose predecessors have retired. */
+/* Locked. For a task, or a stamp that the device cannot take, whose predecessors have retired. */
 void host_task_start(struct command *command);
 
 #endif

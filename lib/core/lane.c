@@ -158,6 +158,8 @@ static void note_reached(struct lane *lane, struct command *command)
     device *owner = lane->engine->device;
     if (command->started && command->stopped && !command->failure)
         command->seconds = owner->backend->seconds_between(owner, command->started, command->stopped);
+    else if (command->work.kind == WORK_STAMP && !command->failure)
+        command->seconds = owner->backend->seconds_between(owner, NULL, command->started);
     for (size_t i = 0; i < command->lists.edges.count; i++) {
         const struct command *earlier = command->lists.edges.items[i].from;
         if (earlier && earlier->lane->finished < earlier->sequence) {

@@ -47,10 +47,13 @@ static sy_event submit(sy_queue *q, struct kernel *kernel, const sy_grid *grid, 
     arguments_pack(block, &arguments, variant, &request.work.launch.shape);
 
     request.work.launch.variant = variant;
+    request.work.launch.module = request.lease;
     request.work.launch.uses_pointers = arguments.has_raw_pointer || kernel->traits.uses_stored_pointer;
     request.order = request.work.launch.uses_pointers || variant->prints ? ORDER_AGAINST_ALL : ORDER_BY_ACCESSORS;
     request.accesses = arguments.accesses;
     request.access_count = arguments.access_count;
+    request.bindings = arguments.bindings;
+    request.binding_count = kernel->info->parameter_count;
     request.payload = block;
     request.payload_bytes = variant->kernel->argument_bytes;
     request.is_long = grid_item_count(grid) >= LONG_ITEMS;
@@ -109,9 +112,9 @@ void sy_module_submit(const sy_module_info *module, uint32_t index, const void *
         frame->event = queue_refuse(frame->queue, &why);
         return;
     }
-    const void *values[SY_MAX_ARGUMENTS];
-    for (uint32_t i = 0; i < kernel->info->parameter_count && i < SY_MAX_ARGUMENTS; i++)
-        values[i] = frame->accessor_positions >> i & 1 ? NULL : arguments[i];
+    const void *values[MAX_PARAMETERS];
+    for (uint32_t i = 0; i < kernel->info->parameter_count && i < MAX_PARAMETERS; i++)
+        values[i] = i < SY_MAX_ARGUMENTS && frame->accessor_positions >> i & 1 ? NULL : arguments[i];
     frame->event = submit(frame->queue, kernel, &frame->grid, values, frame->accessors);
 }
 
@@ -131,7 +134,9 @@ sy_event sy_launch_end(sy_launch_frame *frame)
 static bool unpack(const sy_kernel_info *info, size_t count, const sy_argument arguments[], const void *values[],
                    sy_accessor accessors[], fault *why)
 {
-    if (count != info->parameter_count || count > SY_MAX_ARGUMENTS)
+    if (count > MAX_PARAMETERS)
+        return fault_set(why, SY_INVALID, "there are %zu arguments, but the most is %d", count, MAX_PARAMETERS);
+    if (count != info->parameter_count)
         return fault_set(why, SY_INVALID, "it has %u parameters, but there are %zu arguments", info->parameter_count,
                          count);
     if (count > 0 && !arguments)
@@ -157,8 +162,8 @@ sy_event sy_launch_array(sy_queue *q, sy_kernel stub, sy_grid grid, size_t count
         fault_prefix(&why, "sy_launch_array: ");
         return queue_refuse(q, &why);
     }
-    const void *values[SY_MAX_ARGUMENTS];
-    sy_accessor accessors[SY_MAX_ARGUMENTS];
+    const void *values[MAX_PARAMETERS];
+    sy_accessor accessors[MAX_PARAMETERS];
     if (!unpack(kernel->info, count, arguments, values, accessors, &why))
         return refuse(q, kernel, &why);
     return submit(q, kernel, &grid, values, accessors);

@@ -4,6 +4,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/accesses.c \
 	%D%/arguments.c \
 	%D%/arguments.h \
+	%D%/batches.c \
 	%D%/buffer.c \
 	%D%/buffer.h \
 	%D%/coarsening.c \
@@ -19,6 +20,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/events.h \
 	%D%/facts.c \
 	%D%/facts.h \
+	%D%/graph.c \
+	%D%/graph.h \
 	%D%/grid.c \
 	%D%/grid.h \
 	%D%/history.h \

@@ -4,6 +4,7 @@
 #include "lib/core/errors.h"
 #include "lib/core/process.h"
 #include "lib/core/variant.h"
+#include "lib/core/wait.h"
 #include "spirv/binary/spirv.h"
 
 #include <search.h>
@@ -64,7 +65,7 @@ static struct module *add_module(const sy_module_info *info)
     if (!module)
         return NULL;
     module->info = info;
-    module->lease = (struct lease){1, {.run = free_unused}};
+    module->lease = (struct lease){.users = 1, .on_end.run = free_unused};
     for (; module->kernel_count < info->kernel_count; module->kernel_count++) {
         struct kernel *kernel = &module->kernels[module->kernel_count];
         kernel->module = module;
@@ -102,6 +103,19 @@ void sy_module_register(const sy_module_info *info)
         has_rejects = true;
 }
 
+/* Host code goes with its library. Other devices keep their own, and their drivers may need the dynamic linker, whose
+   lock the caller holds. Locked; unlocks. */
+static void wait_for_cpu(const struct module *module)
+{
+    struct command *command;
+    for (size_t slot = 0; module->lease.users > 1 && (command = command_next(&slot));) {
+        const struct work *work = &command->work;
+        bool may_use = work->kind == WORK_BATCH || (work->kind == WORK_LAUNCH && work->launch.module == &module->lease);
+        if (may_use && command->site == HOST_SITE && !wait_would_never_end(wait_begin_search(), command))
+            wait_for(command->ticket);
+    }
+}
+
 /* At exit the drivers may be gone, and other threads may still be launching, so everything is left in place. */
 void sy_module_unregister(const sy_module_info *info)
 {
@@ -116,7 +130,8 @@ void sy_module_unregister(const sy_module_info *info)
     pthread_mutex_unlock(&lock);
     if (module) {
         scheduler_lock();
-        lease_end(&module->lease);
+        wait_for_cpu(module);
+        lease_revoke(&module->lease);
         scheduler_leave();
     }
 }
@@ -166,7 +181,7 @@ static void read_module(void *user)
 
 static bool agrees_with_descriptor(const ir_kernel *ir, const sy_kernel_info *info)
 {
-    bool agrees = ir->params.count == info->parameter_count && info->parameter_count <= SY_MAX_ARGUMENTS;
+    bool agrees = ir->params.count == info->parameter_count && info->parameter_count <= MAX_PARAMETERS;
     for (uint32_t i = 0; agrees && i < info->parameter_count; i++)
         agrees = ir->params.items[i].size == info->parameters[i].size &&
                  ir_is_pointer(ir->params.items[i].type) == !!(info->parameters[i].flags & SY_PARAMETER_POINTER);

@@ -11,6 +11,8 @@
 #include <scythe.h>
 #include <scythe/module.h>
 
+/* Only the first SY_MAX_ARGUMENTS can come through sy_launch, and only those are specialised. */
+enum { MAX_PARAMETERS = 256 };
 enum { KERNEL_HISTORIES = SY_MAX_ARGUMENTS + IR_DIMENSIONS };
 
 struct kernel {

@@ -1,6 +1,7 @@
 /* Allocating and freeing device, shared and pinned memory. */
 #include "lib/core/pointers.h"
 
+#include "lib/core/events.h"
 #include "lib/core/queue.h"
 #include "lib/core/wait.h"
 
@@ -90,7 +91,7 @@ static struct block *new_block(struct engine *engine, memory_kind kind, size_t b
         fault_no_memory(why);
     if (!block)
         return NULL;
-    *block = (struct block){NULL, {.bytes = bytes, .kind = kind}, engine, {1, {.run = free_unused}}};
+    *block = (struct block){NULL, {.bytes = bytes, .kind = kind}, engine, {.users = 1, .on_end.run = free_unused}};
     if (!memory_allocate(engine, &block->memory, true, why)) {
         free(block);
         return NULL;
@@ -146,12 +147,14 @@ void sy_free(sy_queue *q, void *pointer)
     struct request request = {.order = ORDER_AFTER_ALL, .lease = &block->lease};
     request.work.freed = block->engine == q->engine ? &block->memory : NULL;
     /* If there is no memory for the command, the block stays as it was. */
-    if (!queue_try_submit(q, &request, &refusal))
+    sy_event outcome;
+    if (!queue_try_submit(q, &request, &outcome))
         return;
     pthread_mutex_lock(&lock);
     tdelete(block, &blocks, compare);
     pthread_mutex_unlock(&lock);
     scheduler_lock();
+    block->lease.is_revoked = !event_is_recorded(outcome);
     lease_end(&block->lease);
     scheduler_leave();
 }

@@ -3,6 +3,7 @@
 
 #include "lib/core/buffer.h"
 #include "lib/core/events.h"
+#include "lib/core/graph.h"
 #include "lib/core/lane.h"
 #include "lib/core/process.h"
 #include "lib/core/timing.h"
@@ -55,6 +56,8 @@ void queue_remove(struct command *command)
     *(command->older ? &command->older->newer : &q->oldest) = command->newer;
     *(command->newer ? &command->newer->older : &q->newest) = command->older;
     q->count--;
+    if (command->work.kind == WORK_SUMMARY)
+        graph_sum_up(command);
     if (command->is_mark && q->failure && q->failed_serial < command->ticket.serial)
         command->failure = q->failure;
     queue_note_failure(q, command->failure, command->ticket.serial);
@@ -93,6 +96,13 @@ sy_status sy_queue_wait(sy_queue *q)
     if (!q)
         return error_raise_invalid("sy_queue_wait: the queue is NULL");
     scheduler_lock();
+    if (q->recording) {
+        scheduler_unlock();
+        fault why;
+        fault_set(&why, SY_INVALID, "sy_queue_wait: the queue is recording a graph, whose commands have yet to run");
+        queue_refuse(q, &why);
+        return why.status;
+    }
     if (!finish(q, "sy_queue_wait"))
         return SY_INVALID;
     sy_status status = take_status(q);
@@ -112,6 +122,8 @@ sy_status sy_queue_destroy(sy_queue *q)
         if (!finish(q, "sy_queue_destroy"))
             return SY_INVALID;
     sy_status status = take_status(q);
+    if (q->recording)
+        lease_end(&q->recording->lease);
     lane_set_return(q->lanes);
     timing_free(q->timing);
     scheduler_leave();
@@ -119,22 +131,32 @@ sy_status sy_queue_destroy(sy_queue *q)
     return status;
 }
 
+static bool provide_timing(sy_queue *q, sy_event *refusal)
+{
+    scheduler_lock();
+    bool is_provided = q->timing || (q->timing = timing_new());
+    scheduler_unlock();
+    if (!is_provided)
+        *refusal = queue_refuse_for_memory(q);
+    return is_provided;
+}
+
 void sy_queue_set_timing(sy_queue *q, bool is_timed)
 {
     sy_event refusal;
-    if (!queue_admits(q, "sy_queue_set_timing", &refusal))
+    if (!queue_admits(q, "sy_queue_set_timing", &refusal) || (is_timed && !provide_timing(q, &refusal)))
         return;
     scheduler_lock();
-    if (is_timed && !q->timing)
-        q->timing = timing_new();
-    bool has_failed = is_timed && !q->timing;
-    q->is_timed = is_timed && q->timing;
+    q->is_timed = is_timed;
     scheduler_unlock();
-    if (has_failed) {
-        fault why;
-        fault_no_memory(&why);
-        queue_refuse(q, &why);
-    }
+}
+
+sy_event sy_queue_stamp(sy_queue *q)
+{
+    sy_event refusal;
+    if (!queue_admits(q, "sy_queue_stamp", &refusal) || !provide_timing(q, &refusal))
+        return refusal;
+    return queue_submit(q, &(struct request){.work.kind = WORK_STAMP, .order = ORDER_AGAINST_ALL});
 }
 
 sy_event sy_queue_mark(sy_queue *q)

@@ -12,11 +12,12 @@ struct sy_queue {
     /* Under the scheduler's lock. */
     struct command *oldest, *newest; /* of those that have not retired */
     size_t count;
-    struct ticket gate; /* every later command follows this one */
+    struct ticket gate;      /* every later command follows this one */
     struct failure *failure; /* of the earliest command that has failed since the last wait */
     uint64_t failed_serial;
     struct timing *timing;
     bool is_timed;
+    sy_graph *recording;
 };
 
 /* How a command is ordered against the others on its queue, besides by its accessors. */
@@ -35,6 +36,8 @@ struct request {
     size_t access_count;
     const void *payload;
     size_t payload_bytes;
+    const struct binding *bindings; /* of a launch, for a graph to find the allocations that it uses */
+    size_t binding_count;
     struct lease *lease;
     bool is_mark;   /* see struct command */
     bool is_long;   /* likely to keep its lane busy */
@@ -47,6 +50,7 @@ bool queue_admits(const sy_queue *q, const char *call, sy_event *refusal);
 bool queue_try_submit(sy_queue *q, const struct request *request, sy_event *event);
 sy_event queue_submit(sy_queue *q, const struct request *request);
 sy_event queue_refuse(sy_queue *q, const fault *why);
+sy_event queue_refuse_for_memory(sy_queue *q);
 
 /* ---- Locked ---- */
 

@@ -26,6 +26,18 @@ static allocation *buffer_of(const struct command *command)
     return command->work.launch.variant->prints ? &records->for_printing : &records->header_only;
 }
 
+/* The CPU can leave a failure in the command itself. */
+static bool reports_in_place(const struct command *command)
+{
+    return command->site == HOST_SITE && !command->work.launch.variant->prints;
+}
+
+static void aim(struct command *command, const void *buffer)
+{
+    arguments_set_hidden(command->lists.payload.items, command->work.launch.variant->kernel, IR_ROLE_RECORDS, 0,
+                         (uintptr_t)buffer);
+}
+
 bool records_prepare(struct command *command, fault *why)
 {
     const struct variant *variant = command->work.launch.variant;
@@ -33,9 +45,13 @@ bool records_prepare(struct command *command, fault *why)
     allocation *buffer = buffer_of(command);
     record_header *header = &command->own_report;
     *header = (record_header){.capacity = variant->prints ? PRINT_BYTES : 0};
+    if (reports_in_place(command)) {
+        aim(command, header);
+        return true;
+    }
     if (!provide(owner, buffer, MEMORY_DEVICE, sizeof *header + header->capacity, why))
         return false;
-    arguments_set_hidden(command->lists.payload.items, variant->kernel, IR_ROLE_RECORDS, 0, (uintptr_t)buffer->base);
+    aim(command, buffer->base);
 
     place start = {.allocation = buffer};
     if (variant->prints)
@@ -73,6 +89,10 @@ bool records_collect(struct command *command, uint64_t backlog, fault *why)
     device *owner = lane->engine->device;
     allocation *ring = &lane->records.ring;
     bool prints = command->work.launch.variant->prints;
+    if (reports_in_place(command)) {
+        command->report = &command->own_report;
+        return true;
+    }
     /* A copy to ordinary memory makes the issuer wait, so that is the last resort. */
     if (prints || backlog >= RING_HEADERS ||
         !provide(owner, ring, MEMORY_PINNED, RING_HEADERS * sizeof(record_header), why)) {

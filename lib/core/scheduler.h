@@ -16,6 +16,7 @@
 #ifndef CORE_SCHEDULER_H
 #define CORE_SCHEDULER_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <time.h>
@@ -33,6 +34,7 @@ struct job {
 struct lease {
     size_t users;
     struct job on_end;
+    atomic_bool is_revoked; /* the user is done with it, so a graph that still holds it may not run */
 };
 
 void scheduler_lock(void);
@@ -59,6 +61,12 @@ static inline void lease_end(struct lease *lease)
 {
     if (--lease->users == 0)
         scheduler_post(&lease->on_end);
+}
+
+static inline void lease_revoke(struct lease *lease)
+{
+    lease->is_revoked = true;
+    lease_end(lease);
 }
 
 /* The time, as scheduler_sleep_until counts it. */

@@ -1,6 +1,7 @@
 /* Puts a request into the graph, wholly or not at all. */
 #include "lib/core/buffer.h"
 #include "lib/core/events.h"
+#include "lib/core/graph.h"
 #include "lib/core/lane.h"
 #include "lib/core/process.h"
 #include "lib/core/queue.h"
@@ -22,8 +23,17 @@ sy_event queue_refuse(sy_queue *q, const fault *why)
     struct ticket ticket = ticket_of_failure(failure);
     if (q)
         queue_note_failure(q, failure, command_last_serial());
+    if (q && q->recording && !q->recording->failure)
+        q->recording->failure = failure;
     scheduler_unlock();
     return ticket.slot ? event_of_ticket(ticket) : event_of_status(why->status);
+}
+
+sy_event queue_refuse_for_memory(sy_queue *q)
+{
+    fault why;
+    fault_no_memory(&why);
+    return queue_refuse(q, &why);
 }
 
 bool queue_admits(const sy_queue *q, const char *call, sy_event *refusal)
@@ -79,15 +89,16 @@ static void join_queue(struct command *command, sy_queue *q, enum order order)
     command->follows_all_older = order & ORDER_AFTER_ALL;
     if (order & ORDER_BEFORE_ALL)
         q->gate = command->ticket;
-    command->is_timed = q->is_timed;
-    if (q->is_timed)
+    command->is_timed = q->is_timed || command->work.kind == WORK_STAMP;
+    if (command->is_timed)
         timing_add(q->timing, command->ticket.serial);
 }
 
 /* All that can fail comes first. Transfers are commands of their own, and do no harm if this one never follows. */
 static struct command *add_command(sy_queue *q, const struct request *request)
 {
-    bool is_on_host = request->work.kind == WORK_HOST_TASK;
+    bool is_on_host = request->work.kind == WORK_HOST_TASK ||
+                      (request->work.kind == WORK_STAMP && !q->engine->device->backend->stamp);
     struct lane *lane = is_on_host ? NULL : q->is_timed ? &q->lanes->timed_run : &q->lanes->run;
     struct command *command = command_new(&request->work, lane, is_on_host ? HOST_SITE : q->engine->site);
     if (!command)
@@ -102,7 +113,7 @@ static struct command *add_command(sy_queue *q, const struct request *request)
     command->may_block = request->may_block;
     /* So that waiting for an earlier command does not mean waiting for this one too. */
     command->wants_marker_before = request->is_long && !command->follows_lane;
-    command->wants_marker_after = request->order == ORDER_AFTER_ALL;
+    command->wants_marker_after = request->order == ORDER_AFTER_ALL || request->work.kind == WORK_STAMP;
     command->lease = request->lease;
     if (request->lease)
         request->lease->users++;
@@ -121,10 +132,21 @@ static void limit_backlog(const sy_queue *q, const struct lane *lane)
         wait_for(q->oldest->ticket);
 }
 
+/* Unlocks for good. */
+static bool record(sy_queue *q, const struct request *request, sy_event *event)
+{
+    bool is_recorded = graph_record(q->recording, request);
+    scheduler_unlock();
+    *event = is_recorded ? event_of_recorded_command() : queue_refuse_for_memory(q);
+    return is_recorded;
+}
+
 bool queue_try_submit(sy_queue *q, const struct request *request, sy_event *event)
 {
     process_keep_watching_exit();
     scheduler_lock();
+    if (q->recording)
+        return record(q, request, event);
     struct ticket ticket = {0};
     struct command *command = NULL;
     if (q->engine->loss && request->work.kind != WORK_HOST_TASK && request->work.kind != WORK_NOTHING) {
@@ -134,12 +156,7 @@ bool queue_try_submit(sy_queue *q, const struct request *request, sy_event *even
         limit_backlog(q, command->lane);
     }
     scheduler_leave();
-    *event = event_of_ticket(ticket);
-    if (!ticket.slot) {
-        fault why;
-        fault_no_memory(&why);
-        *event = queue_refuse(q, &why);
-    }
+    *event = ticket.slot ? event_of_ticket(ticket) : queue_refuse_for_memory(q);
     return command != NULL;
 }
 

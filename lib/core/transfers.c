@@ -42,7 +42,7 @@ static struct command *new_transfer(const struct leg *leg, unsigned from, const 
         return NULL;
     command->wants_marker_after = true;
     /* Drivers finish a copy to ordinary memory before they return. */
-    command->may_block = !work.move.to.allocation && !leg->is_awaited;
+    command->may_block = !leg->is_awaited && (!work.move.to.allocation || move_is_slow_to_issue(&work));
     return command;
 }
 

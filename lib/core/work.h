@@ -44,6 +44,9 @@ enum work_kind {
     WORK_FILL,        /* payload: the pattern */
     WORK_HOST_TASK,   /* payload: the function's `data` */
     WORK_HOST_ACCESS, /* lasts from sy_host_acquire to sy_host_release */
+    WORK_STAMP,       /* reads the clock */
+    WORK_BATCH,       /* some of a graph's steps */
+    WORK_SUMMARY,     /* payload: the tickets of the commands whose outcome it takes */
 };
 
 struct work {
@@ -51,6 +54,7 @@ struct work {
     union {
         struct {
             const struct variant *variant;
+            const struct lease *module;
             struct shape shape;
             bool uses_pointers;
         } launch;
@@ -63,8 +67,20 @@ struct work {
             sy_host_function function;
             void *user;
         } task;
+        struct {
+            const struct request *steps;
+            size_t count;
+            batch *native; /* NULL if the back end has none */
+        } batch;
     };
     const allocation *freed; /* by a WORK_NOTHING, or NULL */
 };
+
+/* A GPU's driver copies to or from ordinary memory before it returns, which at this size is worth another thread. */
+static inline bool move_is_slow_to_issue(const struct work *work)
+{
+    enum { SLOW_BYTES = 32 << 20 };
+    return work->move.bytes >= SLOW_BYTES && (work->move.to.host || work->move.from.host);
+}
 
 #endif

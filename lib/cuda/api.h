@@ -13,10 +13,14 @@ typedef struct CUmod_st *cu_module;
 typedef struct CUfunc_st *cu_function;
 typedef struct CUstream_st *cu_stream;
 typedef struct CUevent_st *cu_event;
+typedef struct CUlinkState_st *cu_linker;
+typedef struct CUgraph_st *cu_graph;
+typedef struct CUgraphExec_st *cu_executable;
 
 /* X(our name, the driver's symbol, parameters). Each returns a cu_result. */
 #define CUDA_FUNCTIONS(X)                                                                                     \
     X(init, cuInit, (unsigned))                                                                               \
+    X(driver_version, cuDriverGetVersion, (int *))                                                            \
     X(error_name, cuGetErrorName, (cu_result, const char **))                                                 \
     X(error_string, cuGetErrorString, (cu_result, const char **))                                             \
     X(device_count, cuDeviceGetCount, (int *))                                                                \
@@ -32,11 +36,17 @@ typedef struct CUevent_st *cu_event;
     X(allocate_pinned, cuMemHostAlloc, (void **, size_t, unsigned))                                           \
     X(release, cuMemFree_v2, (cu_address))                                                                    \
     X(release_pinned, cuMemFreeHost, (void *))                                                                \
+    X(pointer_attribute, cuPointerGetAttribute, (void *, unsigned, cu_address))                               \
     X(copy, cuMemcpyAsync, (cu_address, cu_address, size_t, cu_stream))                                       \
     X(fill_8, cuMemsetD8Async, (cu_address, unsigned char, size_t, cu_stream))                                \
     X(fill_16, cuMemsetD16Async, (cu_address, unsigned short, size_t, cu_stream))                             \
     X(fill_32, cuMemsetD32Async, (cu_address, unsigned, size_t, cu_stream))                                   \
-    X(load_module, cuModuleLoadDataEx, (cu_module *, const void *, unsigned, unsigned *, void **))            \
+    X(create_linker, cuLinkCreate_v2, (unsigned, unsigned *, void **, cu_linker *))                           \
+    X(add_to_linker, cuLinkAddData_v2,                                                                        \
+      (cu_linker, unsigned, void *, size_t, const char *, unsigned, unsigned *, void **))                     \
+    X(link, cuLinkComplete, (cu_linker, void **, size_t *))                                                   \
+    X(destroy_linker, cuLinkDestroy, (cu_linker))                                                             \
+    X(load_module, cuModuleLoadData, (cu_module *, const void *))                                             \
     X(unload_module, cuModuleUnload, (cu_module))                                                             \
     X(find_function, cuModuleGetFunction, (cu_function *, cu_module, const char *))                           \
     X(function_attribute, cuFuncGetAttribute, (int *, unsigned, cu_function))                                 \
@@ -48,6 +58,12 @@ typedef struct CUevent_st *cu_event;
     X(destroy_stream, cuStreamDestroy_v2, (cu_stream))                                                        \
     X(wait_for_stream, cuStreamSynchronize, (cu_stream))                                                      \
     X(wait_on_device, cuStreamWaitEvent, (cu_stream, cu_event, unsigned))                                     \
+    X(begin_capture, cuStreamBeginCapture_v2, (cu_stream, unsigned))                                          \
+    X(end_capture, cuStreamEndCapture, (cu_stream, cu_graph *))                                               \
+    X(instantiate, cuGraphInstantiateWithFlags, (cu_executable *, cu_graph, unsigned long long))              \
+    X(destroy_graph, cuGraphDestroy, (cu_graph))                                                              \
+    X(launch_graph, cuGraphLaunch, (cu_executable, cu_stream))                                                \
+    X(destroy_executable, cuGraphExecDestroy, (cu_executable))                                                \
     X(create_event, cuEventCreate, (cu_event *, unsigned))                                                    \
     X(record_event, cuEventRecord, (cu_event, cu_stream))                                                     \
     X(query_event, cuEventQuery, (cu_event))                                                                  \
@@ -95,6 +111,9 @@ typedef struct CUevent_st *cu_event;
     X(FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)          \
     X(JIT_ERROR_LOG_BUFFER, 5)                                  \
     X(JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                       \
+    X(JIT_INPUT_PTX, 1)                                         \
+    X(POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                         \
+    X(STREAM_CAPTURE_MODE_RELAXED, 2)                           \
     X(MEM_ATTACH_GLOBAL, 1)                                     \
     X(MEMHOSTALLOC_PORTABLE, 1)                                 \
     X(MEMHOSTALLOC_DEVICEMAP, 2)                                \

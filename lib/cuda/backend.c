@@ -48,6 +48,8 @@ static bool describe(cuda_device *gpu, int ordinal, fault *why)
         gpu->base.max_groups[d] = attribute(gpu, NV_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + d);
     }
     pthread_mutex_init(&gpu->lock, NULL);
+    cuda_open_memory(gpu);
+    cuda_name_compiler(gpu);
     return true;
 }
 
@@ -102,9 +104,13 @@ const backend cuda_backend = {
     .copy = cuda_copy,
     .fill = cuda_fill,
     .mark = cuda_mark,
+    .stamp = cuda_stamp,
     .wait_on_device = cuda_wait_on_device,
     .is_reached = cuda_is_reached,
     .wait = cuda_wait,
     .seconds_between = cuda_seconds_between,
     .release_marker = cuda_release_marker,
+    .make_batch = cuda_make_batch,
+    .run_batch = cuda_run_batch,
+    .destroy_batch = cuda_destroy_batch,
 };

@@ -4,6 +4,7 @@
 
 #include "lib/backend.h"
 #include "lib/cuda/api.h"
+#include "lib/spares.h"
 #include <pthread.h>
 
 typedef struct {
@@ -13,10 +14,17 @@ typedef struct {
     unsigned capability;
     size_t shared_bytes; /* the most that one group can have */
     char id[24], name[256];
+    char compiler[256]; /* for the cache's keys */
+    spares spare_device_memory, spare_pinned_memory;
 
     pthread_mutex_t lock;
     struct cuda_marker *spare_markers[2]; /* by whether they are timed */
-    marker *_Atomic origin;               /* of the device's clock; it is never recorded again */
+    cu_event origin;                      /* the device's clock counts from here */
+    double seconds_at_origin;
+
+    pthread_mutex_t staging_lock;
+    struct cuda_staging *staging;
+    size_t unstaged_bytes;
 } cuda_device;
 
 typedef struct {
@@ -40,11 +48,15 @@ bool cuda_leave(bool result);
 /* One call of the driver in the device's context. */
 #define CUDA_CALL(gpu, call, action, why) (cuda_enter(gpu, why) && cuda_leave(cuda_check(call, action, why)))
 
+void cuda_open_memory(cuda_device *gpu);
 bool cuda_allocate(device *base, allocation *memory, bool is_public, fault *why);
 void cuda_release(device *base, allocation *memory);
 bool cuda_copy(stream *base, place to, place from, size_t bytes, fault *why);
 bool cuda_fill(stream *base, place to, size_t bytes, const void *pattern, size_t pattern_bytes, fault *why);
+/* In the device's context. False if the copy is better left to the driver; otherwise it is over. */
+bool cuda_stage(const cuda_stream *queue, place to, place from, size_t bytes, cu_result *result);
 
+void cuda_name_compiler(cuda_device *gpu);
 bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why);
 void cuda_destroy_program(device *base, program *compiled);
 bool cuda_launch(stream *base, program *compiled, const launch *piece, fault *why);
@@ -52,10 +64,15 @@ bool cuda_launch(stream *base, program *compiled, const launch *piece, fault *wh
 bool cuda_create_stream(device *base, bool is_timed, stream **result, fault *why);
 void cuda_destroy_stream(stream *base);
 bool cuda_mark(stream *base, marker **result, fault *why);
+bool cuda_stamp(stream *base, marker **result, fault *why);
 bool cuda_wait_on_device(stream *base, marker *point, fault *why);
 bool cuda_is_reached(device *base, marker *point);
 bool cuda_wait(device *base, marker *point, fault *why);
 double cuda_seconds_between(device *base, marker *start, marker *end);
 void cuda_release_marker(device *base, marker *point);
+
+batch *cuda_make_batch(device *base, bool (*give)(stream *keeper, void *user), void *user);
+bool cuda_run_batch(stream *base, batch *handle, fault *why);
+void cuda_destroy_batch(device *base, batch *handle);
 
 #endif

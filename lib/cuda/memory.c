@@ -5,30 +5,68 @@
 /* A pattern up to this size starts a fill byte by byte, which does not make the host wait. */
 enum { MAX_QUEUED_PATTERN_BYTES = 16 };
 
-static cu_result allocate(allocation *memory)
+enum { SPARE_SHARE_OF_DEVICE = 8, MAX_SPARE_PINNED_BYTES = 256 << 20 };
+
+static void release_from_device(device *base, void *address)
 {
+    (void)CUDA_CALL((cuda_device *)base, cuda.release((uintptr_t)address), "free memory", NULL);
+}
+
+static void release_pinned(device *base, void *address)
+{
+    (void)CUDA_CALL((cuda_device *)base, cuda.release_pinned(address), "free memory", NULL);
+}
+
+void cuda_open_memory(cuda_device *gpu)
+{
+    device *base = &gpu->base;
+    spares_init(&gpu->spare_device_memory, base, release_from_device, base->info.global_bytes / SPARE_SHARE_OF_DEVICE);
+    spares_init(&gpu->spare_pinned_memory, base, release_pinned, MAX_SPARE_PINNED_BYTES);
+    pthread_mutex_init(&gpu->staging_lock, NULL);
+}
+
+/* Shared memory has none: its pages would start wherever they were last used. */
+static spares *pool_for(cuda_device *gpu, memory_kind kind)
+{
+    return kind == MEMORY_DEVICE ? &gpu->spare_device_memory : kind == MEMORY_PINNED ? &gpu->spare_pinned_memory : NULL;
+}
+
+static cu_result ask_driver(allocation *memory)
+{
+    size_t rounded = spares_round_up(memory->bytes);
     if (memory->kind == MEMORY_PINNED)
-        return cuda.allocate_pinned(&memory->base, memory->bytes, NV_MEMHOSTALLOC_PORTABLE | NV_MEMHOSTALLOC_DEVICEMAP);
+        return cuda.allocate_pinned(&memory->base, rounded, NV_MEMHOSTALLOC_PORTABLE | NV_MEMHOSTALLOC_DEVICEMAP);
     cu_address address = 0;
     cu_result result = memory->kind == MEMORY_SHARED
                            ? cuda.allocate_managed(&address, memory->bytes, NV_MEM_ATTACH_GLOBAL)
-                           : cuda.allocate(&address, memory->bytes);
+                           : cuda.allocate(&address, rounded);
     memory->base = (void *)(uintptr_t)address;
     return result;
+}
+
+static cu_result allocate(cuda_device *gpu, allocation *memory)
+{
+    spares *pool = memory->kind == MEMORY_PINNED ? &gpu->spare_pinned_memory : &gpu->spare_device_memory;
+    cu_result result = ask_driver(memory);
+    return result == NV_ERROR_OUT_OF_MEMORY && spares_release_all(pool) ? ask_driver(memory) : result;
 }
 
 bool cuda_allocate(device *base, allocation *memory, bool is_public, fault *why)
 {
     (void)is_public;
-    return CUDA_CALL((cuda_device *)base, allocate(memory), "allocate memory", why);
+    cuda_device *gpu = (cuda_device *)base;
+    spares *pool = pool_for(gpu, memory->kind);
+    return (pool && (memory->base = spares_take(pool, memory->bytes))) ||
+           CUDA_CALL(gpu, allocate(gpu, memory), "allocate memory", why);
 }
 
 void cuda_release(device *base, allocation *memory)
 {
-    if (memory->kind == MEMORY_PINNED)
-        (void)CUDA_CALL((cuda_device *)base, cuda.release_pinned(memory->base), "free memory", NULL);
+    spares *pool = pool_for((cuda_device *)base, memory->kind);
+    if (pool)
+        spares_give(pool, memory->base, memory->bytes);
     else
-        (void)CUDA_CALL((cuda_device *)base, cuda.release((uintptr_t)memory->base), "free memory", NULL);
+        release_from_device(base, memory->base);
 }
 
 static cu_address address_of(place where)
@@ -55,7 +93,10 @@ static cu_result copy(cu_stream handle, place to, place from, size_t bytes)
 bool cuda_copy(stream *base, place to, place from, size_t bytes, fault *why)
 {
     const cuda_stream *queue = (cuda_stream *)base;
-    return CUDA_CALL(queue->gpu, copy(queue->handle, to, from, bytes), "copy", why);
+    cu_result staged;
+    return CUDA_CALL(queue->gpu,
+                     cuda_stage(queue, to, from, bytes, &staged) ? staged : copy(queue->handle, to, from, bytes),
+                     "copy", why);
 }
 
 static bool repeats_every(size_t period, const uint8_t *pattern, size_t pattern_bytes)

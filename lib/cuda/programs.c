@@ -1,6 +1,8 @@
-/* From a lowered kernel, through PTX and the driver's compiler, to a launch. */
+/* From a lowered kernel, through PTX and the cache or the driver's compiler, to a launch. */
+#include "lib/cache.h"
 #include "lib/cuda/driver.h"
 #include "spirv/ptx/ptx.h"
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,17 +28,57 @@ static void translate(void *user)
     job->entry = ptx_entry_name(job->kernel);
 }
 
-static bool load(cuda_program *compiled, const translation *job, fault *why)
+/* Only the name of the driver's file has all of its version. */
+void cuda_name_compiler(cuda_device *gpu)
+{
+    int version = 0;
+    cuda.driver_version(&version);
+    Dl_info library;
+    char *path = dladdr((void *)cuda.init, &library) ? realpath(library.dli_fname, NULL) : NULL;
+    snprintf(gpu->compiler, sizeof gpu->compiler, "CUDA %d, %.200s, sm_%u", version, path ? basename(path) : "",
+             gpu->capability);
+    free(path);
+}
+
+/* The driver's linker is the only way to see the machine code that its compiler makes. */
+static cu_result link_and_keep(cu_linker linker, const cache_key *key, cu_module *module)
+{
+    void *binary;
+    size_t bytes;
+    cu_result result =
+        cuda.add_to_linker(linker, NV_JIT_INPUT_PTX, (void *)key->source, key->source_bytes, "kernel", 0, NULL, NULL);
+    if (result == NV_SUCCESS && (result = cuda.link(linker, &binary, &bytes)) == NV_SUCCESS &&
+        (result = cuda.load_module(module, binary)) == NV_SUCCESS)
+        cache_store(key, binary, bytes);
+    return result;
+}
+
+static bool build(const cache_key *key, cu_module *module, fault *why)
 {
     char log[768] = "";
     unsigned options[] = {NV_JIT_ERROR_LOG_BUFFER, NV_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     void *values[] = {log, (void *)(sizeof log - 1)};
-    cu_result result = cuda.load_module(&compiled->module, job->text, COUNT_OF(options), options, values);
+    cu_linker linker;
+    cu_result result = cuda.create_linker(COUNT_OF(options), options, values, &linker);
+    if (result == NV_SUCCESS) {
+        result = link_and_keep(linker, key, module);
+        cuda.destroy_linker(linker);
+    }
     if (cuda_check(result, "compile a kernel", why))
         return true;
     size_t length = strlen(why->message);
     (void)snprintf(why->message + length, sizeof why->message - length, "%s%s", *log ? "\n" : "", log);
     return false;
+}
+
+static bool load(cuda_program *compiled, const cuda_device *gpu, const char *text, fault *why)
+{
+    cache_key key = {gpu->compiler, text, strlen(text) + 1};
+    size_t bytes;
+    void *binary = cache_load(&key, &bytes);
+    bool is_loaded = binary && cuda.load_module(&compiled->module, binary) == NV_SUCCESS;
+    free(binary);
+    return is_loaded || build(&key, &compiled->module, why);
 }
 
 /* Finds the entry and its limits, and lets it have all the shared memory that there is. */
@@ -74,7 +116,7 @@ bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why)
         return fault_set(why, SY_NO_MEMORY, "no memory for kernel %s", kernel->name);
     compiled->variable_bytes = ptx_dynamic_variable_bytes(kernel);
     compiled->has_arguments = kernel->argument_bytes != 0;
-    if (!cuda_enter(gpu, why) || !cuda_leave(load(compiled, &job, why) && prepare(compiled, gpu, &job, why))) {
+    if (!cuda_enter(gpu, why) || !cuda_leave(load(compiled, gpu, job.text, why) && prepare(compiled, gpu, &job, why))) {
         cuda_destroy_program(base, &compiled->base);
         return false;
     }

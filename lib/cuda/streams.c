@@ -58,7 +58,7 @@ void cuda_release_marker(device *base, marker *point)
 {
     cuda_device *gpu = (cuda_device *)base;
     cuda_marker *spare = (cuda_marker *)point;
-    if (point == gpu->origin || !cuda_is_usable(NULL)) /* a thread that is gone may hold the lock */
+    if (!cuda_is_usable(NULL)) /* a thread that is gone may hold the lock */
         return;
     pthread_mutex_lock(&gpu->lock);
     spare->next_spare = gpu->spare_markers[spare->is_timed];
@@ -66,18 +66,27 @@ void cuda_release_marker(device *base, marker *point)
     pthread_mutex_unlock(&gpu->lock);
 }
 
-bool cuda_mark(stream *base, marker **result, fault *why)
+static bool record(const cuda_stream *queue, bool is_timed, marker **result, fault *why)
 {
-    const cuda_stream *queue = (cuda_stream *)base;
     if (!cuda_enter(queue->gpu, why))
         return false;
-    cuda_marker *point = take_marker(queue->gpu, queue->is_timed, why);
+    cuda_marker *point = take_marker(queue->gpu, is_timed, why);
     bool is_marked = point && cuda_check(cuda.record_event(point->event, queue->handle), "mark a stream", why);
     if (is_marked)
         *result = (marker *)point;
     else if (point)
         cuda_release_marker(&queue->gpu->base, (marker *)point);
     return cuda_leave(is_marked);
+}
+
+bool cuda_mark(stream *base, marker **result, fault *why)
+{
+    return record((cuda_stream *)base, ((cuda_stream *)base)->is_timed, result, why);
+}
+
+bool cuda_stamp(stream *base, marker **result, fault *why)
+{
+    return record((cuda_stream *)base, true, result, why);
 }
 
 static cu_event event_of(const marker *point)
@@ -102,14 +111,36 @@ bool cuda_wait(device *base, marker *point, fault *why)
     return CUDA_CALL((cuda_device *)base, cuda.wait_for_event(event_of(point)), "finish a command", why);
 }
 
+/* In the device's context. The driver measures in a float, so the origin moves up to keep the spans short. A marker
+   becomes the origin by trading events with it. */
+static double read_clock(cuda_device *gpu, cuda_marker *point)
+{
+    enum { FIRST_READING_SECONDS = 1000000, MAX_SPAN_MILLISECONDS = 1000 };
+    float milliseconds = 0;
+    cu_event spare = gpu->origin;
+    if ((spare ? cuda.milliseconds_between(&milliseconds, gpu->origin, point->event)
+               : cuda.create_event(&spare, NV_EVENT_DEFAULT)) != NV_SUCCESS)
+        return -1;
+    double seconds = gpu->origin ? gpu->seconds_at_origin + milliseconds / 1e3 : FIRST_READING_SECONDS;
+    if (!gpu->origin || milliseconds > MAX_SPAN_MILLISECONDS) {
+        gpu->origin = point->event;
+        gpu->seconds_at_origin = seconds;
+        point->event = spare;
+    }
+    return seconds;
+}
+
 double cuda_seconds_between(device *base, marker *start, marker *end)
 {
     cuda_device *gpu = (cuda_device *)base;
-    if (!start && !gpu->origin)
-        gpu->origin = end;
-    cu_event first = event_of(start ? start : gpu->origin);
+    if (!cuda_enter(gpu, NULL))
+        return -1;
+    double seconds = -1;
     float milliseconds;
-    bool is_known =
-        CUDA_CALL(gpu, cuda.milliseconds_between(&milliseconds, first, event_of(end)), "time a command", NULL);
-    return is_known ? milliseconds / 1e3 : -1;
+    if (!start)
+        seconds = read_clock(gpu, (cuda_marker *)end);
+    else if (cuda.milliseconds_between(&milliseconds, event_of(start), event_of(end)) == NV_SUCCESS)
+        seconds = milliseconds / 1e3;
+    cuda_leave(true);
+    return seconds;
 }

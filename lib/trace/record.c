@@ -138,6 +138,9 @@ static struct span describe(const struct command *command)
         return (struct span){.kind = SPAN_HOST, .name = "host task"};
     case WORK_HOST_ACCESS:
         return (struct span){.kind = SPAN_HOST, .name = "host access", .is_access = true};
+    case WORK_STAMP:
+    case WORK_SUMMARY:
+        return (struct span){.kind = SPAN_ORDER, .name = work->kind == WORK_STAMP ? "queue stamp" : "end of graph"};
     default:
         return (struct span){.kind = SPAN_ORDER, .name = command->follows_all_older ? "queue mark" : "queue after"};
     }

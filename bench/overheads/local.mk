@@ -1,0 +1,20 @@
+# `make bench-overheads` compares the costs of launches, graphs, allocations, copies and starting with CUDA's.
+OVERHEADS_FOLDER = $(BENCH_FOLDER)/overheads
+
+bench-overheads-programs: $(STAGE)
+	$(MKDIR_P) $(OVERHEADS_FOLDER)
+	$(MAKE) -C $(OVERHEADS_FOLDER) -f '$(abs_srcdir)/%D%/sides.mk' top_srcdir='$(abs_srcdir)' CC='$(CC)' \
+	    SCYTHE_CC='$(SCYTHE_CC)' STAGE='$(abs_builddir)/$(STAGE)'
+
+bench-overheads: bench-overheads-programs
+	$(OVERHEADS_FOLDER)/compare
+
+.PHONY: bench-overheads bench-overheads-programs
+
+EXTRA_DIST += \
+	%D%/compare \
+	%D%/cuda.cu \
+	%D%/scythe.c \
+	%D%/side.h \
+	%D%/sides.mk \
+	%D%/timer.c

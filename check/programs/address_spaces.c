@@ -1,0 +1,87 @@
+/* Pointers carry no address space: one helper takes private, local, global and const-table pointers,
+   a pointer chosen at run time may be any of the first three, and two local arrays swap roles through pointers.
+   The host calls the same helper. */
+#include "check/programs/expect.h"
+
+enum { GROUP = 48, N = 5 * GROUP };
+
+static const int steps[4] = {1000, 2000, 3000, 4000};
+
+static void add_to(int *to, const int *from)
+{
+    *to += *from;
+}
+
+static void swap(int **a, int **b)
+{
+    int *t = *a;
+    *a = *b;
+    *b = t;
+}
+
+SY_KERNEL void spaces(int *data, int *out)
+{
+    SY_LOCAL int shared[GROUP];
+    size_t i = sy_global_id(0), id = sy_local_id(0);
+    int own = 7;
+    shared[id] = 11;
+    add_to(&own, &data[i]);
+    add_to(&shared[id], &own);
+    add_to(&data[i], &shared[id]);
+
+    int *any = i % 3 == 0 ? &own : i % 3 == 1 ? &shared[id] : &data[i];
+    add_to(any, &steps[i % 4]);
+    *(unsigned char *)any ^= 0x55;
+    out[2 * i] = own;
+    out[2 * i + 1] = shared[id];
+}
+
+SY_KERNEL void prefix_sums(int *data)
+{
+    SY_LOCAL int first[GROUP];
+    SY_LOCAL int second[GROUP];
+    size_t id = sy_local_id(0);
+    int *from = first, *to = second;
+    from[id] = data[sy_global_id(0)];
+    for (size_t distance = 1; distance < sy_group_size(0); distance *= 2) {
+        sy_barrier();
+        to[id] = from[id];
+        if (id >= distance)
+            add_to(to + id, from + id - distance);
+        swap(&from, &to);
+    }
+    data[sy_global_id(0)] = from[id];
+}
+
+int main(void)
+{
+    int data[N], out[2 * N], want[N][3];
+    for (int i = 0; i < N; i++) {
+        data[i] = random_int(1, 99999);
+        want[i][0] = data[i] + 7;
+        want[i][1] = data[i] + 18;
+        want[i][2] = 2 * data[i] + 18;
+        want[i][i % 3] += 1000 * (i % 4 + 1);
+        *(unsigned char *)&want[i][i % 3] ^= 0x55;
+    }
+    for (int i = 0; i < N; i++)
+        if (i % GROUP)
+            add_to(&want[i][2], &want[i - 1][2]);
+    poison(out, sizeof out);
+
+    sy_queue *q = need(sy_queue_create(NULL));
+    sy_buffer *bd = sy_buffer_wrap(data, N), *bo = sy_buffer_wrap(out, 2 * N);
+    sy_grid grid = sy_nd_range(sy_range(N), sy_range(GROUP));
+    sy_launch(q, spaces, grid, sy_read_write(bd), sy_write(bo));
+    sy_launch(q, prefix_sums, grid, sy_read_write(bd));
+    EXPECT_OK(sy_buffer_destroy(bd));
+    EXPECT_OK(sy_buffer_destroy(bo));
+    EXPECT_OK(sy_queue_destroy(q));
+
+    for (int i = 0; i < N; i++) {
+        EXPECT(out[2 * i] == want[i][0], "private %d is %d, not %d", i, out[2 * i], want[i][0]);
+        EXPECT(out[2 * i + 1] == want[i][1], "local %d is %d, not %d", i, out[2 * i + 1], want[i][1]);
+        EXPECT(data[i] == want[i][2], "sum %d is %d, not %d", i, data[i], want[i][2]);
+    }
+    return verdict();
+}

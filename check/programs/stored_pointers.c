@@ -1,0 +1,85 @@
+/* Linked lists in shared memory, built by the host, walked and reversed by a kernel, then walked by the host.
+   Nodes point into a device allocation; pointers also arrive inside a struct, at an offset and as NULL. */
+#include "check/programs/expect.h"
+
+enum { LISTS = 67, NODES = 900 };
+
+struct node {
+    struct node *next;
+    const int *value;
+    int number;
+};
+
+struct forest {
+    struct node **heads;
+    int64_t *hashes;
+};
+
+SY_KERNEL void reverse(struct forest forest, const int *bias)
+{
+    size_t i = sy_global_id(0);
+    struct node *done = NULL, *node = forest.heads[i];
+    int64_t hash = bias ? *bias : 1;
+    while (node) {
+        struct node *next = node->next;
+        hash = (hash * 131 + *node->value) % 1000000007;
+        node->next = done;
+        done = node;
+        node = next;
+    }
+    forest.heads[i] = done;
+    forest.hashes[i] = hash;
+}
+
+int main(void)
+{
+    sy_queue *q = need(sy_queue_create(NULL));
+    struct node *nodes = need(sy_malloc_shared(q, NODES * sizeof *nodes));
+    struct node **heads = need(sy_malloc_shared(q, LISTS * sizeof *heads));
+    int *values = need(sy_malloc_device(q, NODES * sizeof *values));
+    int64_t *hashes = need(sy_malloc_device(q, (LISTS + 1) * sizeof *hashes));
+    int64_t *got = need(sy_malloc_host(q, (LISTS + 1) * sizeof *got));
+    EXPECT(((uintptr_t)nodes | (uintptr_t)values | (uintptr_t)got) % 64 == 0, "an allocation is not 64-byte aligned");
+
+    int host_values[NODES], owner[NODES];
+    for (int l = 0; l < LISTS; l++)
+        heads[l] = NULL;
+    for (int n = 0; n < NODES; n++) {
+        host_values[n] = random_int(1, 99999);
+        owner[n] = random_int(1, LISTS - 1); /* list 0 stays empty */
+        nodes[n] = (struct node){heads[owner[n]], values + n, n};
+        heads[owner[n]] = &nodes[n];
+    }
+    sy_memcpy(q, values, host_values, sizeof host_values);
+
+    for (int pass = 0; pass < 2; pass++) {
+        struct forest forest = {heads, hashes + 1};
+        sy_memset(q, hashes, 0x7b, (LISTS + 1) * sizeof *hashes);
+        sy_launch(q, reverse, sy_range(LISTS), forest, pass ? values + 5 : NULL);
+        sy_memcpy(q, got, hashes, (LISTS + 1) * sizeof *got);
+        EXPECT_OK(sy_queue_wait(q));
+
+        EXPECT(got[0] == 0x7b7b7b7b7b7b7b7b, "the element before the hashes changed");
+        for (int l = 0; l < LISTS; l++) {
+            int64_t want = pass ? host_values[5] : 1;
+            const struct node *node = heads[l];
+            for (int k = 0; k < NODES; k++) {
+                int walked = pass ? k : NODES - 1 - k, linked = NODES - 1 - walked;
+                if (owner[walked] == l)
+                    want = (want * 131 + host_values[walked]) % 1000000007;
+                if (owner[linked] == l) {
+                    EXPECT(node && node->number == linked, "pass %d: list %d lacks node %d", pass, l, linked);
+                    node = node ? node->next : NULL;
+                }
+            }
+            EXPECT(node == NULL, "pass %d: list %d is too long", pass, l);
+            EXPECT(got[l + 1] == want, "pass %d: list %d has the wrong hash", pass, l);
+        }
+    }
+
+    void *all[] = {nodes, heads, values, hashes, got, NULL, sy_malloc_device(q, 0)};
+    for (size_t i = 0; i < COUNT(all); i++)
+        sy_free(q, all[i]);
+    EXPECT_OK(sy_queue_destroy(q));
+    return verdict();
+}
