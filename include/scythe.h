@@ -62,7 +62,7 @@ typedef void (*sy_host_function)(void *user, void *const data[]);
 
 const char *sy_status_name(sy_status status);
 /* NULL restores the default, which prints to stderr. */
-void sy_set_error_handler(sy_error_handler handler, void *user);
+void sy_set_error_handler(sy_error_handler function, void *user);
 /* Of the last failure that a call on this thread returned; empty if there was none. */
 const char *sy_last_error(void);
 

@@ -167,9 +167,11 @@ static void make_room(int shelf, size_t needed)
             files[count++] = (shelved){status.st_mtim, space_for(status.st_size), names[i]->d_name};
     if (count)
         qsort(files, count, sizeof *files, latest_first);
-    for (size_t i = 0; i < count; i++)
-        if ((needed += files[i].bytes) > SHELF_BYTES)
+    for (size_t i = 0; i < count; i++) {
+        needed += files[i].bytes;
+        if (needed > SHELF_BYTES)
             unlinkat(shelf, files[i].name, 0);
+    }
     for (int i = 0; i < listed; i++)
         free(names[i]);
     free((void *)names);

@@ -129,6 +129,7 @@ START_TEST(the_entries_used_longest_ago_make_room)
     ck_assert_int_eq(chdir(only_match("scythe/*")), 0);
     for (int i = 0; i < OLD_ENTRIES; i++) {
         int file = creat((char[]){'s', '0' + i, 0}, S_IRWXU);
+        ck_assert_int_ge(file, 0);
         ck_assert_int_eq(ftruncate(file, CACHE_MAX_BYTES / SHELVES / 4), 0);
         ck_assert_int_eq(futimens(file, (struct timespec[]){{i, 0}, {i, 0}}), 0);
         close(file);

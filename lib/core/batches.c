@@ -6,7 +6,12 @@
 
 /* ---- the accesses of a batch ---- */
 
-/* The steps' accesses cut their buffers into pieces. Each piece starts at a cut, and has no mode while it is unused. */
+/* The steps' accesses cut their buffers into pieces. Each piece starts at a cut, and is empty while it is unused. */
+static struct access cut_at(sy_buffer *buffer, size_t position)
+{
+    return (struct access){buffer, position, position, SY_READ};
+}
+
 static int compare_starts(const void *left, const void *right)
 {
     const struct access *a = left, *b = right;
@@ -20,8 +25,8 @@ static size_t cut_into_pieces(struct access pieces[], const struct request steps
     size_t cuts = 0, count = 0;
     for (const struct request *step = steps; step < steps + step_count; step++)
         for (size_t i = 0; i < step->access_count; i++) {
-            pieces[cuts++] = (struct access){step->accesses[i].buffer, .start = step->accesses[i].start};
-            pieces[cuts++] = (struct access){step->accesses[i].buffer, .start = step->accesses[i].end};
+            pieces[cuts++] = cut_at(step->accesses[i].buffer, step->accesses[i].start);
+            pieces[cuts++] = cut_at(step->accesses[i].buffer, step->accesses[i].end);
         }
     qsort(pieces, cuts, sizeof *pieces, compare_starts);
     for (size_t i = 0; i < cuts; i++)
@@ -32,7 +37,7 @@ static size_t cut_into_pieces(struct access pieces[], const struct request steps
 
 static sy_access mode_of_both(sy_access first, sy_access then)
 {
-    if (!first || first == then || (first == SY_WRITE && then == SY_OVERWRITE))
+    if (first == then || (first == SY_WRITE && then == SY_OVERWRITE))
         return then;
     return first == SY_OVERWRITE ? first : SY_READ_WRITE;
 }
@@ -41,21 +46,20 @@ static void apply(struct access pieces[], size_t count, const struct access *acc
 {
     struct access *piece = bsearch(access, pieces, count, sizeof *pieces, compare_starts);
     for (; piece->start < access->end; piece++) {
+        piece->mode = access_is_empty(piece) ? access->mode : mode_of_both(piece->mode, access->mode);
         piece->end = piece[1].start;
-        piece->mode = mode_of_both(piece->mode, access->mode);
     }
 }
 
 static size_t join_pieces(struct access pieces[], size_t count)
 {
     size_t joined = 0;
-    sy_access previous = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (pieces[i].mode && pieces[i].mode == previous)
-            pieces[joined - 1].end = pieces[i].end;
-        else if (pieces[i].mode)
-            pieces[joined++] = pieces[i];
-        previous = pieces[i].mode;
+    for (const struct access *piece = pieces; piece < pieces + count; piece++) {
+        struct access *last = joined ? &pieces[joined - 1] : NULL;
+        if (last && last->buffer == piece->buffer && last->end == piece->start && last->mode == piece->mode)
+            last->end = piece->end;
+        else if (!access_is_empty(piece))
+            pieces[joined++] = *piece;
     }
     return joined;
 }

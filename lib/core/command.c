@@ -85,7 +85,9 @@ static void start(struct job *job)
 
 struct command *command_new(const struct work *work, struct lane *lane, unsigned site)
 {
-    if (!unused && !(unused = calloc(1, sizeof *unused)))
+    if (!unused)
+        unused = calloc(1, sizeof *unused);
+    if (!unused)
         return NULL;
     struct command *command = unused;
     size_t slot = command->ticket.slot ? command->ticket.slot : add_slot((struct slot){.command = command});

@@ -34,15 +34,17 @@ static struct holding *find_holding(const void *data)
 static struct holding *join_holding(const void *data)
 {
     struct holding *holding = find_holding(data);
-    if (!holding && (holding = calloc(1, sizeof *holding))) {
-        holding->address = (uintptr_t)data;
+    if (!holding) {
+        holding = malloc(sizeof *holding);
+        if (!holding)
+            return NULL;
+        *holding = (struct holding){.address = (uintptr_t)data};
         if (!tsearch(holding, &holdings, compare)) {
             free(holding);
             return NULL;
         }
     }
-    if (holding)
-        holding->users++;
+    holding->users++;
     return holding;
 }
 

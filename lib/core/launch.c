@@ -94,28 +94,28 @@ void *sy_launch_token(sy_launch_frame *frame, unsigned position, sy_accessor acc
     return &frame->accessors[position];
 }
 
-void sy_module_submit(const sy_module_info *module, uint32_t index, const void *const arguments[])
+void sy_module_submit(const sy_module_info *module, uint32_t kernel, const void *const arguments[])
 {
     if (!process_admits())
         return;
     fault why;
-    struct kernel *kernel = module_kernel_at(module, index, &why);
+    struct kernel *found = module_kernel_at(module, kernel, &why);
     sy_launch_frame *frame = current_frame;
-    if (!frame || frame->is_submitted || (kernel && kernel->stub != frame->kernel)) {
-        if (kernel)
-            fault_set(&why, SY_INVALID, "kernel '%s' was called directly; it needs sy_launch", kernel->info->name);
+    if (!frame || frame->is_submitted || (found && found->stub != frame->kernel)) {
+        if (found)
+            fault_set(&why, SY_INVALID, "kernel '%s' was called directly; it needs sy_launch", found->info->name);
         error_raise(&why);
         return;
     }
     frame->is_submitted = true;
-    if (!kernel) {
+    if (!found) {
         frame->event = queue_refuse(frame->queue, &why);
         return;
     }
     const void *values[MAX_PARAMETERS];
-    for (uint32_t i = 0; i < kernel->info->parameter_count && i < MAX_PARAMETERS; i++)
+    for (uint32_t i = 0; i < found->info->parameter_count && i < MAX_PARAMETERS; i++)
         values[i] = i < SY_MAX_ARGUMENTS && frame->accessor_positions >> i & 1 ? NULL : arguments[i];
-    frame->event = submit(frame->queue, kernel, &frame->grid, values, frame->accessors);
+    frame->event = submit(frame->queue, found, &frame->grid, values, frame->accessors);
 }
 
 sy_event sy_launch_end(sy_launch_frame *frame)
@@ -151,39 +151,39 @@ static bool unpack(const sy_kernel_info *info, size_t count, const sy_argument a
     return true;
 }
 
-sy_event sy_launch_array(sy_queue *q, sy_kernel stub, sy_grid grid, size_t count, const sy_argument arguments[])
+sy_event sy_launch_array(sy_queue *q, sy_kernel kernel, sy_grid grid, size_t count, const sy_argument arguments[])
 {
     sy_event refusal;
     if (!queue_admits(q, "sy_launch_array", &refusal))
         return refusal;
     fault why;
-    struct kernel *kernel = module_find_kernel(stub, &why);
-    if (!kernel) {
+    struct kernel *found = module_find_kernel(kernel, &why);
+    if (!found) {
         fault_prefix(&why, "sy_launch_array: ");
         return queue_refuse(q, &why);
     }
     const void *values[MAX_PARAMETERS];
     sy_accessor accessors[MAX_PARAMETERS];
-    if (!unpack(kernel->info, count, arguments, values, accessors, &why))
-        return refuse(q, kernel, &why);
-    return submit(q, kernel, &grid, values, accessors);
+    if (!unpack(found->info, count, arguments, values, accessors, &why))
+        return refuse(q, found, &why);
+    return submit(q, found, &grid, values, accessors);
 }
 
-size_t(sy_kernel_max_group_size)(sy_queue *q, sy_kernel stub)
+size_t(sy_kernel_max_group_size)(sy_queue *q, sy_kernel kernel)
 {
     sy_event refusal;
     if (!queue_admits(q, "sy_kernel_max_group_size", &refusal))
         return 0;
     fault why;
     const sy_device *target = &q->engine->device->info;
-    struct kernel *kernel = module_find_kernel(stub, &why);
+    struct kernel *found = module_find_kernel(kernel, &why);
     const struct variant *variant =
-        kernel && load_for(kernel, target, &why) ? variant_general(kernel, q->engine, &why) : NULL;
+        found && load_for(found, target, &why) ? variant_general(found, q->engine, &why) : NULL;
     if (variant)
         return variant->program->max_group_size < target->max_group_size ? variant->program->max_group_size
                                                                          : target->max_group_size;
-    if (kernel)
-        fault_prefix(&why, "kernel '%s': ", kernel->info->name);
+    if (found)
+        fault_prefix(&why, "kernel '%s': ", found->info->name);
     fault_prefix(&why, "sy_kernel_max_group_size: ");
     error_raise(&why);
     return 0;

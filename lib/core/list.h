@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIST_OF(T)              \
     struct {                    \
@@ -13,21 +14,21 @@
     }
 
 /* Makes room for `needed` items in all. False, with the list unchanged, if there is no memory. */
-#define LIST_RESERVE(list, needed)                                                                      \
-    ((needed) <= (list).capacity || __extension__({                                                     \
-         void *grown = list_grow((void *)(list).items, &(list).capacity, needed, sizeof *(list).items); \
-         if (grown)                                                                                     \
-             (list).items = grown;                                                                      \
-         grown != NULL;                                                                                 \
-     }))
+#define LIST_RESERVE(list, needed) \
+    ((needed) <= (list).capacity || list_grow((void *)&(list).items, &(list).capacity, needed, sizeof *(list).items))
 
-static inline void *list_grow(void *items, size_t *capacity, size_t needed, size_t size)
+/* `field` points at the list's `items`, whatever their type. */
+static inline bool list_grow(void *field, size_t *capacity, size_t needed, size_t size)
 {
+    void *items;
+    memcpy((void *)&items, field, sizeof items);
     size_t wanted = needed > 2 * *capacity ? needed : 2 * *capacity;
-    void *grown = reallocarray(items, wanted, size);
-    if (grown)
-        *capacity = wanted;
-    return grown;
+    items = reallocarray(items, wanted, size);
+    if (!items)
+        return false;
+    memcpy(field, (void *)&items, sizeof items);
+    *capacity = wanted;
+    return true;
 }
 
 #endif

@@ -1,21 +1,21 @@
 /* Places a module's variables on a device. */
 #include "lib/core/errors.h"
 #include "lib/core/module.h"
+#include "lib/core/pointers.h"
 #include "lib/core/streams.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct module_data {
-    device *owner;
-    allocation memory;
+    struct block *block;
     struct module_data *next;
 };
 
-static bool has_relocations(const ir_module *module)
+static bool may_be_pointed_into(const ir_module *module)
 {
     for (uint32_t i = 0; i < module->variables.count; i++)
-        if (module->variables.items[i]->relocations.count > 0)
+        if (module->variables.items[i]->relocations.count > 0 || !module->variables.items[i]->is_constant)
             return true;
     return false;
 }
@@ -35,19 +35,20 @@ static void lay_out(const ir_module *module, char *image, uintptr_t base)
     }
 }
 
-static bool upload(const ir_module *module, const struct module_data *data, fault *why)
+static bool upload(const ir_module *module, const struct block *data, fault *why)
 {
-    const backend *driver = data->owner->backend;
+    device *owner = data->engine->device;
+    const backend *driver = owner->backend;
     char *image = calloc(1, data->memory.bytes);
     if (!image)
         return fault_no_memory(why);
     lay_out(module, image, (uintptr_t)data->memory.base);
     stream *on;
-    bool is_uploaded = driver->create_stream(data->owner, false, &on, why);
+    bool is_uploaded = driver->create_stream(owner, false, &on, why);
     if (is_uploaded) {
         is_uploaded =
             driver->copy(on, (place){.allocation = &data->memory}, (place){.host = image}, data->memory.bytes, why) &&
-            stream_finish(data->owner, on, why);
+            stream_finish(owner, on, why);
         driver->destroy_stream(on);
     }
     free(image);
@@ -56,10 +57,9 @@ static bool upload(const ir_module *module, const struct module_data *data, faul
 
 const allocation *module_place_data(struct module *module, struct engine *engine, fault *why)
 {
-    device *owner = engine->device;
     for (struct module_data *data = module->data; data; data = data->next)
-        if (data->owner == owner)
-            return &data->memory;
+        if (data->block->engine == engine)
+            return &data->block->memory;
 
     struct module_data *data = malloc(sizeof *data);
     if (!data) {
@@ -67,14 +67,15 @@ const allocation *module_place_data(struct module *module, struct engine *engine
         return NULL;
     }
     size_t bytes = module->ir->data_size ? module->ir->data_size : 1;
-    *data = (struct module_data){owner, {.bytes = bytes, .kind = MEMORY_DEVICE}, module->data};
-    if (owner->backend->allocate(owner, &data->memory, has_relocations(module->ir), why)) {
-        if (upload(module->ir, data, why)) {
-            module->data = data;
-            return &data->memory;
-        }
-        owner->backend->release(owner, &data->memory);
+    struct block *block = block_new(engine, MEMORY_DEVICE, bytes, may_be_pointed_into(module->ir), why);
+    if (block && upload(module->ir, block, why)) {
+        block->holds_variables = true;
+        *data = (struct module_data){block, module->data};
+        module->data = data;
+        return &block->memory;
     }
+    if (block)
+        block_discard(block);
     free(data);
     return NULL;
 }
@@ -83,7 +84,7 @@ void module_free_data(struct module *module)
 {
     for (struct module_data *data = module->data, *next; data; data = next) {
         next = data->next;
-        data->owner->backend->release(data->owner, &data->memory);
+        block_give_up(data->block, true);
         free(data);
     }
 }

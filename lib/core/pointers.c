@@ -39,13 +39,6 @@ bool memory_reclaim(void)
     return has_waited;
 }
 
-bool memory_allocate(struct engine *engine, allocation *memory, bool is_public, fault *why)
-{
-    device *owner = engine->device;
-    return owner->backend->allocate(owner, memory, is_public, why) ||
-           (why->status == SY_NO_MEMORY && memory_reclaim() && owner->backend->allocate(owner, memory, is_public, why));
-}
-
 static bool has_stand_in(const struct block *block)
 {
     return block->memory.kind == MEMORY_DEVICE && !block->engine->device->target.has_addresses;
@@ -81,18 +74,21 @@ static bool publish(struct block *block)
     return is_published;
 }
 
-static struct block *new_block(struct engine *engine, memory_kind kind, size_t bytes, fault *why)
+struct block *block_new(struct engine *engine, memory_kind kind, size_t bytes, bool is_public, fault *why)
 {
-    const sy_device *info = &engine->device->info;
-    struct block *block = NULL;
-    if (kind == MEMORY_SHARED && !info->has_pointers)
-        fault_set(why, SY_UNSUPPORTED, "%s has no shared memory", info->id);
-    else if (bytes > PTRDIFF_MAX || !(block = malloc(sizeof *block)))
-        fault_no_memory(why);
-    if (!block)
+    device *owner = engine->device;
+    if (kind == MEMORY_SHARED && !owner->info.has_pointers) {
+        fault_set(why, SY_UNSUPPORTED, "%s has no shared memory", owner->info.id);
         return NULL;
-    *block = (struct block){NULL, {.bytes = bytes, .kind = kind}, engine, {.users = 1, .on_end.run = free_unused}};
-    if (!memory_allocate(engine, &block->memory, true, why)) {
+    }
+    struct block *block = bytes > PTRDIFF_MAX ? NULL : malloc(sizeof *block);
+    if (!block) {
+        fault_no_memory(why);
+        return NULL;
+    }
+    *block = (struct block){
+        .memory = {.bytes = bytes, .kind = kind}, .engine = engine, .lease = {.users = 1, .on_end.run = free_unused}};
+    if (!owner->backend->allocate(owner, &block->memory, is_public, why)) {
         free(block);
         return NULL;
     }
@@ -103,13 +99,37 @@ static struct block *new_block(struct engine *engine, memory_kind kind, size_t b
     return NULL;
 }
 
+static void withdraw(struct block *block)
+{
+    pthread_mutex_lock(&lock);
+    tdelete(block, &blocks, compare);
+    pthread_mutex_unlock(&lock);
+}
+
+void block_discard(struct block *block)
+{
+    withdraw(block);
+    free_block(block);
+}
+
+void block_give_up(struct block *block, bool is_revoked)
+{
+    withdraw(block);
+    scheduler_lock();
+    block->lease.is_revoked = is_revoked;
+    lease_end(&block->lease);
+    scheduler_leave();
+}
+
 static void *allocate(sy_queue *q, memory_kind kind, size_t bytes, const char *call)
 {
     sy_event refusal;
     if (!queue_admits(q, call, &refusal) || bytes == 0)
         return NULL;
     fault why;
-    const struct block *block = new_block(q->engine, kind, bytes, &why);
+    const struct block *block = block_new(q->engine, kind, bytes, true, &why);
+    if (!block && why.status == SY_NO_MEMORY && memory_reclaim())
+        block = block_new(q->engine, kind, bytes, true, &why);
     if (block)
         return block->address;
     fault_prefix(&why, "%s of %zu bytes: ", call, bytes);
@@ -138,7 +158,7 @@ void sy_free(sy_queue *q, void *pointer)
     if (!pointer || !queue_admits(q, "sy_free", &refusal))
         return;
     struct block *block = pointers_find(pointer);
-    if (!block || block->address != pointer) {
+    if (!block || block->address != pointer || block->holds_variables) {
         fault why;
         fault_set(&why, SY_INVALID, "sy_free: %p is not the start of an allocation, or has been freed", pointer);
         queue_refuse(q, &why);
@@ -148,13 +168,6 @@ void sy_free(sy_queue *q, void *pointer)
     request.work.freed = block->engine == q->engine ? &block->memory : NULL;
     /* If there is no memory for the command, the block stays as it was. */
     sy_event outcome;
-    if (!queue_try_submit(q, &request, &outcome))
-        return;
-    pthread_mutex_lock(&lock);
-    tdelete(block, &blocks, compare);
-    pthread_mutex_unlock(&lock);
-    scheduler_lock();
-    block->lease.is_revoked = !event_is_recorded(outcome);
-    lease_end(&block->lease);
-    scheduler_leave();
+    if (queue_try_submit(q, &request, &outcome))
+        block_give_up(block, !event_is_recorded(outcome));
 }

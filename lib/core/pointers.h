@@ -5,12 +5,13 @@
 #include "lib/core/devices.h"
 #include "lib/core/scheduler.h"
 
-/* One of the user's allocations. */
+/* An allocation that the user may point into. */
 struct block {
     char *address; /* `memory.base`, or where that is a handle, a reserved range that stands for it */
     allocation memory;
     struct engine *engine;
     struct lease lease;
+    bool holds_variables; /* of a module, which owns it */
 };
 
 /* The block that holds this byte, or NULL. */
@@ -29,8 +30,13 @@ static inline place block_place(const struct block *block, const void *address)
     return (place){&block->memory, (size_t)((const char *)address - block->address), NULL};
 }
 
-/* The back end's `allocate`, tried again after memory_reclaim. */
-bool memory_allocate(struct engine *engine, allocation *memory, bool is_public, fault *why);
+/* Allocates it, and adds it to the registry. `is_public` is for the back end. */
+struct block *block_new(struct engine *engine, memory_kind kind, size_t bytes, bool is_public, fault *why);
+/* Frees one that no command knows of. */
+void block_discard(struct block *block);
+/* Takes it out of the registry, and ends its owner's lease. */
+void block_give_up(struct block *block, bool is_revoked);
+
 /* Waits for the devices, so that what was to be freed after their commands is. False if they were idle. */
 bool memory_reclaim(void);
 

@@ -35,13 +35,19 @@ bool buffer_provide_on_host(sy_buffer *buffer)
     return true;
 }
 
+static bool allocate(device *owner, allocation *memory, fault *why)
+{
+    return owner->backend->allocate(owner, memory, false, why) ||
+           (why->status == SY_NO_MEMORY && memory_reclaim() && owner->backend->allocate(owner, memory, false, why));
+}
+
 static bool provide_on_device(sy_buffer *buffer, struct engine *engine, fault *why)
 {
     struct replica *replica = malloc(sizeof *replica);
     if (!replica)
         return fault_no_memory(why);
     *replica = (struct replica){.memory = {.bytes = buffer->bytes, .kind = MEMORY_DEVICE}, .engine = engine};
-    if (!memory_allocate(engine, &replica->memory, false, why)) {
+    if (!allocate(engine->device, &replica->memory, why)) {
         free(replica);
         return false;
     }

@@ -11,8 +11,8 @@
    4. Locked code does not start the work that it makes possible: it posts a job. Whoever posts one runs the jobs before
       sleeping or returning to the user. So nothing recurses, and a ready command goes out on the submitting thread.
    5. The other locks guard one thing each: the device list (devices.c), the kernel registry and each module's
-      compilation (module.c), the pointer registry (pointers.c) and the error handler (errors.c). None of them is taken
-      or held together with the scheduler's, or with another. */
+      compilation (module.c), the pointer registry (pointers.c) and the error handler (errors.c). None of them is held
+      together with the scheduler's, and only a compilation's while another is taken. */
 #ifndef CORE_SCHEDULER_H
 #define CORE_SCHEDULER_H
 

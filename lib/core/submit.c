@@ -147,11 +147,10 @@ bool queue_try_submit(sy_queue *q, const struct request *request, sy_event *even
     scheduler_lock();
     if (q->recording)
         return record(q, request, event);
-    struct ticket ticket = {0};
-    struct command *command = NULL;
-    if (q->engine->loss && request->work.kind != WORK_HOST_TASK && request->work.kind != WORK_NOTHING) {
-        ticket = refuse_on_lost_device(q);
-    } else if ((command = add_command(q, request))) {
+    bool is_lost = q->engine->loss && request->work.kind != WORK_HOST_TASK && request->work.kind != WORK_NOTHING;
+    struct ticket ticket = is_lost ? refuse_on_lost_device(q) : (struct ticket){0};
+    struct command *command = is_lost ? NULL : add_command(q, request);
+    if (command) {
         ticket = command->ticket;
         limit_backlog(q, command->lane);
     }

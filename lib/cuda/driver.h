@@ -24,7 +24,7 @@ typedef struct {
 
     pthread_mutex_t staging_lock;
     struct cuda_staging *staging;
-    size_t unstaged_bytes;
+    size_t copied_bytes; /* in copies that could be staged */
 } cuda_device;
 
 typedef struct {

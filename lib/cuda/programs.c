@@ -47,8 +47,12 @@ static cu_result link_and_keep(cu_linker linker, const cache_key *key, cu_module
     size_t bytes;
     cu_result result =
         cuda.add_to_linker(linker, NV_JIT_INPUT_PTX, (void *)key->source, key->source_bytes, "kernel", 0, NULL, NULL);
-    if (result == NV_SUCCESS && (result = cuda.link(linker, &binary, &bytes)) == NV_SUCCESS &&
-        (result = cuda.load_module(module, binary)) == NV_SUCCESS)
+    if (result == NV_SUCCESS)
+        result = cuda.link(linker, &binary, &bytes);
+    if (result != NV_SUCCESS)
+        return result;
+    result = cuda.load_module(module, binary);
+    if (result == NV_SUCCESS)
         cache_store(key, binary, bytes);
     return result;
 }

@@ -77,7 +77,8 @@ static cu_result carry(const porter *p)
         }
         if (task->is_upload)
             memcpy(tray, task->on_host + part->start, part->bytes);
-        if ((result = put_on_bus(p, which, *part)) != NV_SUCCESS)
+        result = put_on_bus(p, which, *part);
+        if (result != NV_SUCCESS)
             return result;
     }
     return NV_SUCCESS;
@@ -148,7 +149,8 @@ bool cuda_stage(const cuda_stream *queue, place to, place from, size_t bytes, cu
     if (wanted < 2 || here.allocation || !there.allocation || there.allocation->kind != MEMORY_DEVICE ||
         is_known_to_driver(here.host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
         return false;
-    if (!gpu->staging && (gpu->unstaged_bytes += bytes) >= BREAK_EVEN_BYTES)
+    gpu->copied_bytes += bytes;
+    if (!gpu->staging && gpu->copied_bytes >= BREAK_EVEN_BYTES)
         gpu->staging = hire_porters();
     size_t hired = gpu->staging ? gpu->staging->count : 0;
     if (hired > 1) {
