@@ -3,7 +3,8 @@
 #include "lib/core/grid.h"
 
 enum {
-    THREADS_FOR_EACH_UNIT = 384,
+    THREADS_FOR_EACH_UNIT = 768,
+    LEAST_ROW = 8, /* threads: a sector of words */
     /* A unit holds only so many groups, so smaller ones leave it short of threads. Shared loads make up for that. */
     LEAST_GROUP = 2 * IR_SUB_GROUP_SIZE,
     LEAST_SHARING_GROUP = IR_SUB_GROUP_SIZE,
@@ -12,8 +13,8 @@ enum {
 struct bounds {
     ir_factors wanted;
     unsigned most_items;
-    size_t least_threads; /* in a group */
-    const size_t *span;   /* the group, or the whole grid if the groups are ours to choose */
+    size_t least_threads, least_row; /* in a group */
+    const size_t *span;              /* the group, or the whole grid if the groups are ours to choose */
     bool must_divide;
 };
 
@@ -25,6 +26,8 @@ static bool may_double(const struct bounds *bounds, ir_factors factors, unsigned
         return false;
     if (!bounds->must_divide)
         return span[dimension] >= factor * (dimension ? 1 : bounds->least_threads);
+    if (dimension == 0 && span[1] > 1 && span[0] / factor < bounds->least_row)
+        return false;
     return span[dimension] % factor == 0 && span[0] * span[1] * span[2] / items >= bounds->least_threads;
 }
 
@@ -57,6 +60,7 @@ ir_factors coarsening_choose(const struct kernel *kernel, const sy_grid *grid, c
     if (!(tuning->forced & TUNE_COARSEN)) {
         uint64_t to_spare = grid_item_count(grid) / THREADS_FOR_EACH_UNIT / owner->info.compute_units;
         bounds.most_items = to_spare < bounds.most_items ? to_spare : bounds.most_items;
+        bounds.least_row = LEAST_ROW;
         bounds.least_threads = uses_groups && !advice->shares_loads ? LEAST_GROUP : LEAST_SHARING_GROUP;
     }
     return grow(&bounds, advice->shares_loads);

@@ -128,6 +128,8 @@ void facts_find(const struct occasion *o, enum tier tier, size_t limit, ir_launc
     *shape = grid_shape(o->grid, o->kernel, o->owner, limit, factors);
     if (knows_shape)
         find_shape(shape, o->owner, facts);
+    if (knows_shape && shape->local_bytes)
+        facts->transforms &= ~IR_STAGE_STORES;
     if (tier < TIER_SHAPE && o->is_worth_specialising) {
         find_pointers(o, facts);
         find_values(o, tier == TIER_STEADY ? VALUE_STEADY : VALUE_UNCHANGED, facts);

@@ -18,6 +18,7 @@ static const struct {
     {"unroll", IR_UNROLL},
     {"offsets", IR_SPLIT_OFFSETS},
     {"early-loads", IR_EARLY_LOADS},
+    {"staging", IR_STAGE_STORES},
 };
 
 static struct tuning setting;
@@ -59,10 +60,11 @@ static void read_setting(void)
         snprintf(word, sizeof word, "%.*s", length, rest);
         rest += length;
         if (!read_word(word))
-            fault_set(&complaint, SY_INVALID,
-                      "SCYTHE_TUNE has '%s', but takes off, coarsen=XxY (powers of two, %d work-items at most), and "
-                      "with or without no- in front: all, shape, arguments, coarsen, unroll, offsets, early-loads",
-                      word, MOST_ITEMS);
+            fault_set(
+                &complaint, SY_INVALID,
+                "SCYTHE_TUNE has '%s', but takes off, coarsen=XxY (powers of two, %d work-items at most), and "
+                "with or without no- in front: all, shape, arguments, coarsen, unroll, offsets, early-loads, staging",
+                word, MOST_ITEMS);
     }
 }
 

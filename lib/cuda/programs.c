@@ -111,7 +111,7 @@ static bool prepare(cuda_program *compiled, const cuda_device *gpu, const transl
 bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why)
 {
     const cuda_device *gpu = (cuda_device *)base;
-    translation job = {.kernel = kernel, .options = {.capability = gpu->capability}};
+    translation job = {.kernel = kernel, .options = {gpu->capability, base->info.compute_units}};
     if (!fault_try(why, kernel->context, translate, &job))
         return false;
 

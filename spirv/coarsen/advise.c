@@ -1,8 +1,10 @@
 /* The cost model: what coarsening could gain for a kernel, whatever its grid. */
 #include "spirv/analysis/loops.h"
 #include "spirv/analysis/traits.h"
+#include "spirv/analysis/wide.h"
 #include "spirv/coarsen/coarsen.h"
 #include "spirv/coarsen/difference.h"
+#include "spirv/optimise/optimise.h"
 
 enum {
     MOST_ITEMS = 16,
@@ -10,20 +12,37 @@ enum {
     REGISTER_BUDGET = 64, /* values that they carry round one loop */
     LIBRARY_CALL_COST = 16,
     WIDE_BYTES = 16,
-    LEAST_WIDTH = 4,
+    SHARING_SIDE = 4,
+    MOST_ROWS = 4,
 };
 
 typedef struct {
     unsigned cost, carried;
     unsigned largest_access;
     unsigned shared_dimensions; /* along which some load in a loop is the same, though it differs along the other */
+    bool stores_structs;        /* which gain more from being staged, one work-item at a time */
+    bool has_loop, accesses_in_loop;
 } measures;
+
+/* The size of the elements that the address seems to index, or 0. */
+static int64_t element_bytes(const ir_value *address)
+{
+    const ir_value *element = ir_split_address(address).base;
+    const ir_value *offset = element->op == IR_PTR_ADD ? element->operands[1] : element;
+    if ((offset->op != IR_MUL && offset->op != IR_SHL) || offset->operands[1]->op != IR_CONSTANT)
+        return 0;
+    uint64_t scale = offset->operands[1]->bits;
+    return (int64_t)(offset->op == IR_MUL ? scale : UINT64_C(1) << (scale & 63));
+}
 
 static void measure_access(measures *m, const ir_value *access, unsigned bits, bool is_in_loop)
 {
     unsigned bytes = ir_type_bytes(access->op == IR_LOAD ? access->type : access->operands[1]->type);
     if (access->operands[0]->type == IR_GLOBAL_PTR && (bits & IR_DIFFERS_IN_X) && bytes > m->largest_access)
         m->largest_access = bytes;
+    if (access->op == IR_STORE && access->operands[0]->type == IR_GLOBAL_PTR && (bits & IR_DIFFERS_IN_X))
+        m->stores_structs |= ir_is_worth_staging(element_bytes(access->operands[0]));
+    m->accesses_in_loop |= is_in_loop;
     if (access->op == IR_LOAD && is_in_loop && (bits & IR_DIFFERS))
         m->shared_dimensions |= IR_DIFFERS & ~bits;
 }
@@ -35,6 +54,7 @@ static measures measure(const ir_kernel *kernel, const ir_difference *difference
     IR_EACH_BLOCK (block, kernel) {
         const ir_loop *loop = forest.innermost[block->id];
         unsigned carried = 0;
+        m.has_loop |= loop != NULL;
         IR_EACH_INSTRUCTION (value, block) {
             unsigned bits = difference->of_value[value->id];
             if (bits)
@@ -51,17 +71,23 @@ static measures measure(const ir_kernel *kernel, const ir_difference *difference
 
 ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel)
 {
+    const ir_coarsening_advice none = {.most_items = 1, .factors = {1, 1}};
     ir_difference difference;
     if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier ||
         difference.leaves_loop_by_data || ir_find_traits(kernel).private_bytes)
-        return (ir_coarsening_advice){.most_items = 1, .factors = {1, 1}};
-
+        return none;
     measures m = measure(kernel, &difference);
+    /* Loops of pure arithmetic keep a GPU busy as they are. */
+    if (m.stores_structs || (m.has_loop && !m.accesses_in_loop))
+        return none;
+
     ir_coarsening_advice advice = {.most_items = MOST_ITEMS, .shares_loads = m.shared_dimensions == IR_DIFFERS};
     while (advice.most_items > 1 &&
            (advice.most_items * m.cost > CODE_BUDGET || advice.most_items * m.carried > REGISTER_BUDGET))
         advice.most_items /= 2;
-    unsigned width = m.largest_access ? WIDE_BYTES / m.largest_access : 0;
-    advice.factors = (ir_factors){width > LEAST_WIDTH ? width : LEAST_WIDTH, advice.shares_loads ? LEAST_WIDTH : 2};
+    if (advice.shares_loads)
+        advice.factors = (ir_factors){SHARING_SIDE, SHARING_SIDE};
+    else
+        advice.factors = (ir_factors){WIDE_BYTES / (m.largest_access ? m.largest_access : sizeof(float)), MOST_ROWS};
     return advice;
 }

@@ -19,17 +19,8 @@ typedef struct {
 /* For a stored kernel. */
 ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel);
 
-/* Which work-items of a row share a thread. Along dimension 1 they are always adjacent. */
-typedef enum {
-    IR_ADJACENT,    /* their accesses can become one wide one */
-    IR_INTERLEAVED, /* neighbouring threads still make neighbouring accesses */
-} ir_layout;
-
-/* For a kernel that is about to be coarsened. */
-ir_layout ir_choose_layout(const ir_kernel *kernel, ir_factors factors);
-
 /* For a kernel whose grid is lowered and whose `group_size` the factors divide. Divides that size and returns true, or
    else finds that it is not safe and changes nothing. */
-bool ir_coarsen(ir_kernel *kernel, ir_factors factors, ir_layout layout);
+bool ir_coarsen(ir_kernel *kernel, ir_factors factors);
 
 #endif

@@ -130,10 +130,7 @@ bool ir_find_difference(const ir_kernel *kernel, unsigned dimensions, ir_differe
         if (!bits)
             result->region[block->id] = 0;
         result->parts_at_barrier |= (result->region[block->id] & barriers) != 0;
-        if (bits & IR_DIFFERS_BY_DATA) {
-            result->always_alone |= result->region[block->id];
-            result->leaves_loop_by_data |= (result->region[block->id] & ir_block_bit(block)) != 0;
-        }
+        result->leaves_loop_by_data |= (bits & IR_DIFFERS_BY_DATA) && (result->region[block->id] & ir_block_bit(block));
     }
     return true;
 }

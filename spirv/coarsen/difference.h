@@ -23,8 +23,6 @@ typedef struct {
     ir_block *meeting[IR_MOST_COARSENED_BLOCKS];
     ir_block_set region[IR_MOST_COARSENED_BLOCKS];
 
-    ir_block_set always_alone; /* behind a branch on data, where the work-items do not try to stay together */
-
     bool parts_at_barrier; /* some may reach a barrier without the others */
     bool leaves_loop_by_data;
 } ir_difference;

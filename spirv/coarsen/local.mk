@@ -4,4 +4,5 @@ spirv_libspirv_la_SOURCES += \
 	%D%/coarsen.h \
 	%D%/difference.c \
 	%D%/difference.h \
-	%D%/layout.c
+	%D%/weave.c \
+	%D%/weave.h

@@ -254,6 +254,12 @@ static inline unsigned ir_successor_count(const ir_block *block)
     return (block->successors[0] != NULL) + (block->successors[1] != NULL);
 }
 
+/* 0 if it is not known. */
+static inline uint32_t ir_group_items(const ir_kernel *kernel)
+{
+    return kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2];
+}
+
 /* A block dominates itself. */
 static inline bool ir_dominates(const ir_block *a, const ir_block *b)
 {

@@ -33,8 +33,7 @@ static bool coarsen(const ir_lowering *lowering)
         return false;
     ir_simplify(kernel);
     ir_hoist_invariants(kernel);
-    if (then_simplify(kernel, ir_coarsen(kernel, factors, ir_choose_layout(kernel, factors))))
-        then_simplify(kernel, ir_merge_counters(kernel));
+    ir_coarsen(kernel, factors);
     return true;
 }
 
@@ -44,7 +43,8 @@ static bool unroll(const ir_lowering *lowering)
     if (!(lowering->facts->transforms & IR_UNROLL))
         return false;
     ir_hoist_invariants(kernel);
-    then_simplify(kernel, ir_unroll_loops(kernel));
+    if (then_simplify(kernel, ir_unroll_loops(kernel)))
+        ir_remove_dead_stores(kernel);
     return true;
 }
 
@@ -57,6 +57,13 @@ static bool split_offsets(const ir_lowering *lowering)
 static bool issue_loads_early(const ir_lowering *lowering)
 {
     return (lowering->facts->transforms & IR_EARLY_LOADS) && ir_issue_loads_early(lowering->kernel);
+}
+
+static bool stage_stores(const ir_lowering *lowering)
+{
+    ir_kernel *kernel = lowering->kernel;
+    return (lowering->facts->transforms & IR_STAGE_STORES) && lowering->target->has_sub_groups &&
+           then_simplify(kernel, ir_stage_stores(kernel));
 }
 
 /* Each may make operations that a later one lowers, but not an earlier one. */
@@ -80,6 +87,7 @@ static bool (*const passes[])(const ir_lowering *lowering) = {
     unroll,
     split_offsets,
     issue_loads_early,
+    stage_stores,
     ir_lower_meetings,
 };
 

@@ -22,7 +22,8 @@ typedef enum {
     IR_UNROLL = 1 << 0,
     IR_SPLIT_OFFSETS = 1 << 1,
     IR_EARLY_LOADS = 1 << 2,
-    IR_GPU_TRANSFORMS = IR_UNROLL | IR_SPLIT_OFFSETS | IR_EARLY_LOADS,
+    IR_STAGE_STORES = 1 << 3, /* only for launches that ask for no local memory */
+    IR_GPU_TRANSFORMS = IR_UNROLL | IR_SPLIT_OFFSETS | IR_EARLY_LOADS | IR_STAGE_STORES,
 } ir_transform;
 
 /* What holds for every launch of the lowered kernel, and what to make of it. All zero promises and asks for nothing.

@@ -3,7 +3,7 @@
 #include "spirv/optimise/evaluate.h"
 #include "spirv/optimise/optimise.h"
 
-enum { NARROWING_STEPS = 4 };
+enum { NARROWING_STEPS = 4, CHAIN_STEPS = 32 };
 
 static bool is_constant(const ir_value *value)
 {
@@ -87,6 +87,17 @@ static ir_value *recover_sign_extension(ir_builder *b, const ir_value *shifted, 
     return scaled;
 }
 
+/* Whether `term` is one of those that a chain of this operation joins. */
+static bool has_term(const ir_value *chain, ir_op op, const ir_value *term, unsigned *steps)
+{
+    if (chain == term)
+        return true;
+    if (chain->op != op || !*steps)
+        return false;
+    --*steps;
+    return has_term(chain->operands[1], op, term, steps) || has_term(chain->operands[0], op, term, steps);
+}
+
 /* Of two limits on one value, one decides whether both hold and the other whether either does. */
 static ir_value *deciding_limit(const ir_value *logic, ir_value *x, ir_value *y)
 {
@@ -95,6 +106,14 @@ static ir_value *deciding_limit(const ir_value *logic, ir_value *x, ir_value *y)
         return NULL;
     bool is_x_stricter = ir_as_compared(x, x->operands[1]) < ir_as_compared(y, y->operands[1]);
     return is_x_stricter == (logic->op == IR_AND) ? x : y;
+}
+
+static ir_value *fold_logic(const ir_value *logic, ir_value *x, ir_value *y)
+{
+    /* More than a saving: ptxas 13.0 drops `a` from some predicates of the form (a | b) | b. */
+    if (has_term(x, logic->op, y, &(unsigned){CHAIN_STEPS}))
+        return x;
+    return has_term(y, logic->op, x, &(unsigned){CHAIN_STEPS}) ? y : deciding_limit(logic, x, y);
 }
 
 static ir_value *fold_with_constant(ir_builder *b, const ir_value *value, ir_value *x, ir_value *y)
@@ -109,6 +128,11 @@ static ir_value *fold_with_constant(ir_builder *b, const ir_value *value, ir_val
     case IR_SHL:
     case IR_PTR_ADD:
         return merge_constants(b, value, x, y->bits);
+    case IR_SUB: {
+        ir_value *sum = ir_binary_constant(b, IR_ADD, x, -y->bits);
+        sum->flags = y->bits == ir_type_mask(y->type) / 2 + 1 ? 0 : value->flags & IR_NO_SIGNED_WRAP;
+        return sum;
+    }
     case IR_XOR:
         return constant_operand(x, IR_XOR) == y ? x->operands[0] : NULL;
     case IR_ASHR:
@@ -160,7 +184,7 @@ static ir_value *fold_binary(ir_builder *b, ir_value *value)
         return fold_equal_operands(b, value, x);
     if (is_constant(y))
         return fold_with_constant(b, value, x, y);
-    return value->op == IR_AND || value->op == IR_OR ? deciding_limit(value, x, y) : NULL;
+    return value->op == IR_AND || value->op == IR_OR ? fold_logic(value, x, y) : NULL;
 }
 
 /* Whether `value` is made, in a few steps, of values no wider than `type`. */

@@ -1,5 +1,6 @@
 spirv_libspirv_la_SOURCES += \
 	%D%/dead_code.c \
+	%D%/dead_stores.c \
 	%D%/early_loads.c \
 	%D%/evaluate.c \
 	%D%/evaluate.h \
@@ -12,6 +13,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/optimise.h \
 	%D%/simplify.c \
 	%D%/spaces.c \
+	%D%/staged_stores.c \
 	%D%/struct_params.c \
 	%D%/unroll.c \
 	%D%/use_ranges.c \

@@ -11,17 +11,20 @@ typedef struct {
     ir_value *phi, *start, *next, *step;
 } counter;
 
-static bool find_counter(ir_value *phi, counter *result)
+static bool find_counter(ir_value *next, counter *result)
 {
-    if (phi->operand_count != 2)
+    if (next->op != IR_ADD && next->op != IR_PTR_ADD)
         return false;
-    bool is_second_back = ir_dominates(phi->block, phi->incoming[1]);
-    ir_value *next = phi->operands[is_second_back];
-    if ((next->op != IR_ADD && next->op != IR_PTR_ADD) || (next->operands[0] == phi) == (next->operands[1] == phi) ||
-        ir_dominates(phi->block, phi->incoming[!is_second_back]))
-        return false;
-    *result = (counter){phi, phi->operands[!is_second_back], next, next->operands[next->operands[0] == phi]};
-    return true;
+    for (unsigned side = 0; side < 2; side++) {
+        ir_value *phi = next->operands[side];
+        if (phi->op != IR_PHI || phi->operand_count != 2)
+            continue;
+        bool is_second = phi->operands[1] == next;
+        *result = (counter){phi, phi->operands[!is_second], next, next->operands[!side]};
+        if (phi->operands[is_second] == next && !ir_dominates(phi->block, phi->incoming[!is_second]))
+            return true;
+    }
+    return false;
 }
 
 /* Whether their difference, read as signed, is the true one. */
@@ -78,8 +81,8 @@ static bool find_distance(const ir_range ranges[], const ir_value *a, const ir_v
 static bool merge(ir_kernel *kernel, const ir_range ranges[], const counter *kept, const counter *other)
 {
     uint64_t distance;
-    if (kept->step != other->step || kept->phi->type != other->phi->type || kept->next->block != other->next->block ||
-        kept->next->id > other->next->id || !find_distance(ranges, kept->start, other->start, MOST_STEPS, &distance))
+    if (kept->step != other->step || kept->phi->type != other->phi->type || kept->phi->block != other->phi->block ||
+        !find_distance(ranges, kept->start, other->start, MOST_STEPS, &distance))
         return false;
     /* Counters that never wrap stay as far apart as they began. */
     ir_type type = kept->phi->type;
@@ -121,9 +124,9 @@ bool ir_merge_counters(ir_kernel *kernel)
     bool changed = false;
     IR_EACH_BLOCK (block, kernel) {
         IR_LIST(counter) kept = {0};
-        IR_EACH_PHI (phi, block) {
+        IR_EACH_INSTRUCTION (value, block) {
             counter found;
-            if (!find_counter(phi, &found))
+            if (!find_counter(value, &found))
                 continue;
             uint32_t i = 0;
             while (i < kept.count && !merge(kernel, ranges, &kept.items[i], &found))

@@ -22,6 +22,8 @@ bool ir_infer_spaces(ir_kernel *kernel);
 bool ir_hoist_invariants(ir_kernel *kernel);
 /* Of a loop's counters that stay a constant apart, keeps only the first. */
 bool ir_merge_counters(ir_kernel *kernel);
+/* Removes each store that a later one in its block overwrites unseen. */
+bool ir_remove_dead_stores(ir_kernel *kernel);
 /* Marks IR_INVARIANT the loads of what no work-item writes. */
 bool ir_mark_invariant_loads(ir_kernel *kernel);
 
@@ -30,5 +32,15 @@ bool ir_unroll_loops(ir_kernel *kernel);
 /* Gives each access the form base + constant, so that neighbours share their base. */
 bool ir_split_offsets(ir_kernel *kernel);
 bool ir_issue_loads_early(ir_kernel *kernel);
+/* For a device with sub-groups. May add local memory to a kernel that has none. */
+bool ir_stage_stores(ir_kernel *kernel);
+/* Whether that gains for structs of this many bytes. */
+bool ir_is_worth_staging(int64_t stride);
+
+/* Whether an earlier store must have happened by then. */
+static inline bool ir_may_see_stores(const ir_value *value)
+{
+    return value->op == IR_LOAD ? value->flags != IR_INVARIANT : ir_has_effect(value) || ir_has(value, IR_READS);
+}
 
 #endif

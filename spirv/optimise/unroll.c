@@ -1,4 +1,4 @@
-/* Unrolls innermost loops that count. A new loop of several copies runs in front of the old one for as long as the
+/* Unrolls innermost loops that count. New loops of several copies run in front of the old one, each for as long as the
    counter is far enough from its limit, so that only its last copy needs the test; the old loop does what is left. */
 #include "spirv/analysis/counters.h"
 #include "spirv/ir/build.h"
@@ -7,10 +7,10 @@
 
 enum {
     MOST_COPIES = 16,
-    MOST_COPIES_OF_UNKNOWN_TRIPS = 8,
-    LOOP_BUDGET = 400, /* instructions in all copies of one loop */
+    SECOND_STAGE_COPIES = 4, /* so that a short loop gains too */
+    LOOP_BUDGET = 400,       /* instructions in all copies of one loop */
     KERNEL_BUDGET = 4000,
-    LOADS_IN_FLIGHT = 32,
+    LOADS_IN_FLIGHT = 64,
     LIBRARY_CALL_COST = 20,
 };
 
@@ -41,7 +41,7 @@ static unsigned choose_copies(const plan *p, unsigned *budget)
             loads += value->op == IR_LOAD && value->operands[0]->type == IR_GLOBAL_PTR;
         }
     uint64_t trips = p->counter.trips;
-    unsigned copies = trips ? MOST_COPIES : MOST_COPIES_OF_UNKNOWN_TRIPS;
+    unsigned copies = MOST_COPIES;
     if (trips && trips <= MOST_COPIES && trips * cost <= LOOP_BUDGET)
         copies = trips;
     else
@@ -58,13 +58,12 @@ static unsigned choose_copies(const plan *p, unsigned *budget)
 /* ---- copying ---- */
 
 /* Whether the counter's test would pass in each of the next `copies` rounds but the last. */
-static ir_value *is_far_from_limit(ir_builder *b, const plan *p, ir_value *counter)
+static ir_value *is_far_from_limit(ir_builder *b, const ir_counter *c, unsigned copies, ir_value *counter)
 {
-    const ir_counter *c = &p->counter;
     ir_value *near = c->counts_down ? c->limit : counter, *far = c->counts_down ? counter : c->limit;
     ir_value *stride = c->counts_down ? ir_constant(b->kernel, counter->type, -c->step->bits) : c->step;
-    uint64_t largest_stride = ir_type_mask(counter->type) / 2 / p->copies;
-    ir_value *reach = ir_binary_constant(b, IR_MUL, stride, p->copies - 1);
+    uint64_t largest_stride = ir_type_mask(counter->type) / 2 / copies;
+    ir_value *reach = ir_binary_constant(b, IR_MUL, stride, copies - 1);
     ir_value *is_far = ir_binary(b, IR_ULT, reach, ir_binary(b, IR_SUB, far, near));
     is_far = ir_binary(b, IR_AND, is_far, ir_binary_constant(b, IR_ULE, stride, largest_stride));
     return c->order == IR_NE ? is_far : ir_binary(b, IR_AND, is_far, ir_binary(b, c->order, near, far));
@@ -111,39 +110,51 @@ static void add_round(unroller *u, const plan *p, ir_builder *b, ir_value *carri
     *b = ir_before(u->kernel, ir_split_edge(u->kernel, ir_copied_block(&u->map, c->latch), header)->last);
 }
 
-/* Ends the builder's block with the choice between the unrolled loop and the old one. */
-static void choose_loop(const plan *p, ir_builder *b, ir_block *unrolled, ir_value *const carried[])
+/* Adds a loop of `copies` rounds after the builder's block, and leaves the builder where it has too few left.
+   `carried` is as for add_round. */
+static void add_stage(unroller *u, const plan *p, unsigned copies, ir_builder *b, ir_value *carried[])
 {
-    ir_value *counter = NULL, *top = unrolled->first;
-    unsigned i = 0;
-    IR_EACH_PHI (phi, p->loop->header) {
-        counter = phi == p->counter.counter ? carried[i] : counter;
-        ir_phi_add(b->kernel, phi, carried[i], b->block);
-        ir_phi_add(b->kernel, top, carried[i++], b->block);
-        top = top->next;
+    ir_kernel *kernel = u->kernel;
+    ir_block *top = ir_add_block(kernel), *body = ir_add_block(kernel), *after = ir_add_block(kernel);
+    ir_value *counter = NULL;
+    uint32_t count = 0;
+    IR_EACH_PHI (old, p->loop->header) {
+        ir_value *phi = ir_phi(kernel, top, old->type);
+        ir_phi_add(kernel, phi, carried[count], b->block);
+        carried[count++] = phi;
+        counter = old == p->counter.counter ? phi : counter;
     }
-    if (p->counter.trips && p->counter.trips % p->copies == 0)
-        ir_jump(b, unrolled);
-    else
-        ir_branch(b, is_far_from_limit(b, p, counter), unrolled, p->loop->header);
+    ir_jump(b, top);
+    *b = ir_at_end(kernel, top);
+    bool is_exact = p->counter.trips && p->counter.trips % p->copies == 0;
+    ir_branch(b, is_exact ? ir_constant(kernel, IR_I1, true) : is_far_from_limit(b, &p->counter, copies, counter), body,
+              after);
+
+    *b = ir_at_end(kernel, body);
+    ir_value **next = ir_duplicate(kernel->context, carried, count * sizeof *next);
+    for (unsigned copy = 1; copy <= copies; copy++)
+        add_round(u, p, b, next, copy == copies);
+    for (uint32_t i = 0; i < count; i++)
+        ir_phi_add(kernel, carried[i], next[i], b->block);
+    ir_jump(b, top);
+    *b = ir_at_end(kernel, after);
 }
 
 static void unroll(unroller *u, const plan *p)
 {
     ir_kernel *kernel = u->kernel;
-    ir_block *header = p->loop->header, *top = ir_add_block(kernel);
-    ir_block *entry = ir_split_edge(kernel, p->counter.entry, header);
-    IR_LIST(ir_value *) initial = {0}, carried = {0};
-    IR_EACH_PHI (phi, header) {
-        IR_PUSH(kernel->context, initial, ir_phi_operand(phi, entry));
-        IR_PUSH(kernel->context, carried, ir_phi(kernel, top, phi->type));
-    }
-    ir_builder b = ir_at_end(kernel, top);
-    for (unsigned copy = 1; copy <= p->copies; copy++)
-        add_round(u, p, &b, carried.items, copy == p->copies);
-    choose_loop(p, &b, top, carried.items);
-    b = ir_before(kernel, entry->last);
-    choose_loop(p, &b, top, initial.items);
+    ir_block *header = p->loop->header, *entry = ir_split_edge(kernel, p->counter.entry, header);
+    IR_LIST(ir_value *) carried = {0};
+    IR_EACH_PHI (phi, header)
+        IR_PUSH(kernel->context, carried, ir_phi_operand(phi, entry));
+    ir_builder b = ir_before(kernel, entry->last);
+    add_stage(u, p, p->copies, &b, carried.items);
+    if (!p->counter.trips && p->copies > SECOND_STAGE_COPIES)
+        add_stage(u, p, SECOND_STAGE_COPIES, &b, carried.items);
+    unsigned next = 0;
+    IR_EACH_PHI (phi, header)
+        ir_phi_add(kernel, phi, carried.items[next++], b.block);
+    ir_jump(&b, header);
 
     for (uint32_t i = 0; i < p->loop->blocks.count; i++) {
         ir_block *block = p->loop->blocks.items[i];

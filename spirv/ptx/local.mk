@@ -10,8 +10,8 @@ spirv_libspirv_la_SOURCES += \
 	%D%/writer.h
 
 # The maths library: our C and what it needs of libclc become one LLVM module, then PTX, then a C table.
-PTX_MATHS_FILES = %D%/maths/hot.c %D%/maths/rest.c
-PTX_MATHS_OBJECTS = %D%/maths/hot.bc %D%/maths/rest.bc
+PTX_MATHS_FILES = %D%/maths/hot.c %D%/maths/hot_double.c %D%/maths/rest.c
+PTX_MATHS_OBJECTS = %D%/maths/hot.bc %D%/maths/hot_double.bc %D%/maths/rest.bc
 EXTRA_DIST += $(PTX_MATHS_FILES) %D%/maths/libclc.h %D%/library.awk
 CLEANFILES += $(PTX_MATHS_OBJECTS) %D%/library.ll %D%/library.ptx %D%/library.inc
 BUILT_SOURCES += %D%/library.inc

@@ -1,8 +1,11 @@
-/* Rewrites what PTX has no instruction for: narrow arithmetic, misaligned accesses, stored local pointers, and an
-   atomic addition of floats that keeps subnormals. */
+/* Rewrites what PTX has no instruction for: narrow arithmetic, misaligned accesses and stored local pointers. */
 #include "spirv/ir/build.h"
 #include "spirv/optimise/optimise.h"
 #include "spirv/ptx/writer.h"
+#include <float.h>
+#include <math.h>
+
+enum { MOST_BOUND_STEPS = 6 };
 
 /* ---- i8 and i16 ---- */
 
@@ -87,50 +90,39 @@ static ir_value *split_into_integers(ir_builder *b, const ir_value *access)
     return is_store ? whole : ir_reinterpret(b, whole, type);
 }
 
-/* A sum that changes nothing needs no write, so that adding zeros does not contend. */
-static ir_value *add_by_exchange(ir_builder *b, ir_value *pointer, ir_value *addend)
-{
-    ir_value *first = ir_build(b, IR_ATOMIC_LOAD, IR_I32, pointer);
-    ir_repeat loop = ir_begin_repeat(b);
-    ir_value *expected = ir_carry(b, &loop, first);
-    ir_value *old = ir_reinterpret(b, expected, IR_F32);
-    ir_value *desired = ir_reinterpret(b, ir_binary(b, IR_FADD, old, addend), IR_I32);
-    ir_if test = ir_begin_if(b, ir_binary(b, IR_NE, desired, expected));
-    ir_value *found = ir_build(b, IR_ATOMIC_CAS, IR_I32, pointer, expected, desired);
-    ir_end_if(b, &test);
-    found = ir_merge(b, &test, found, expected);
-    ir_carry_on(b, expected, found);
-    ir_repeat_while(b, &loop, ir_binary(b, IR_NE, found, expected));
-    return old;
-}
-
-/* atom.add.f32 flushes subnormals in global memory. From 2^-101 on, an addend rounds a subnormal away in any case, and
-   cannot leave one, so only smaller addends need a loop. */
-static ir_value *keep_subnormals(ir_builder *b, const ir_value *atomic)
-{
-    ir_value *pointer = atomic->operands[0], *addend = atomic->operands[1];
-    if (atomic->type != IR_F32 || pointer->type == IR_LOCAL_PTR || (atomic->flags & IR_FAST_MATH))
-        return NULL;
-    ir_value *least = ir_float_constant(b->kernel, IR_F32, 0x1p-101);
-    ir_if test = ir_begin_if(b, ir_binary(b, IR_FLT, ir_unary(b, IR_FABS, addend), least));
-    ir_value *small = add_by_exchange(b, pointer, addend);
-    ir_begin_else(b, &test);
-    ir_value *usual = ir_atomic_update(b, IR_FADD, pointer, addend);
-    ir_end_if(b, &test);
-    return ir_merge(b, &test, small, usual);
-}
-
 static ir_value *prepare_access(ir_builder *b, ir_value *instruction, void *user)
 {
     (void)user;
     if (instruction->op == IR_LOAD || instruction->op == IR_STORE || instruction->op == IR_PARAM_FIELD)
         return split_into_integers(b, instruction);
-    return instruction->op == IR_ATOMIC_UPDATE ? keep_subnormals(b, instruction) : NULL;
+    return NULL;
+}
+
+/* ---- arithmetic ---- */
+
+/* A bound that the float is not below, unless it is a NaN. Sums of squares are what it looks for. */
+static double lower_bound(const ir_value *value, unsigned steps)
+{
+    if (value->op == IR_CONSTANT)
+        return ir_float_value(value->type, value->bits);
+    bool adds_product = value->op == IR_FMA || value->op == IR_MULADD;
+    bool is_square = (adds_product || value->op == IR_FMUL) && value->operands[0] == value->operands[1];
+    if (value->op == IR_FABS || (is_square && !adds_product))
+        return 0;
+    if (steps && is_square)
+        return lower_bound(value->operands[2], steps - 1);
+    if (!steps || value->op != IR_FADD)
+        return -INFINITY;
+    double x = lower_bound(value->operands[0], steps - 1), y = lower_bound(value->operands[1], steps - 1);
+    return x >= 0 && y >= 0 ? fmax(x, y) : -INFINITY;
 }
 
 static ir_value *prepare_arithmetic(ir_builder *b, ir_value *instruction, void *user)
 {
     (void)user;
+    /* The fast form differs only in flushing subnormals, and saves three instructions. */
+    if (instruction->op == IR_RSQRT && lower_bound(instruction->operands[0], MOST_BOUND_STEPS) >= FLT_MIN)
+        instruction->flags |= IR_FAST_MATH;
     if (!extensions[instruction->op])
         return NULL;
     return ir_type_bits(instruction->operands[0]->type) < 32 ? widen(b, instruction) : NULL;

@@ -29,6 +29,8 @@ int clc_ilogb(double) __asm__("_Z5ilogbd");
 float rough_exp2(float) __asm__("llvm.nvvm.ex2.approx.ftz.f32");
 float rough_log2(float) __asm__("llvm.nvvm.lg2.approx.ftz.f");
 float rough_reciprocal(float) __asm__("llvm.nvvm.rcp.approx.ftz.f");
+/* Good to about 20 bits. */
+double rough_double_reciprocal(double) __asm__("llvm.nvvm.rcp.approx.ftz.d");
 /* Clamps to [0, 1]; a NaN gives 0. */
 float saturate(float) __asm__("llvm.nvvm.saturate.f");
 

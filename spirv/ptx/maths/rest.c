@@ -21,9 +21,9 @@
     double maths_##name##_f64(double x, double y) { return clc_##name(x, y); }
 
 BOTH(round) BOTH(cbrt) BOTH(logb) BOTH(exp10) BOTH(log10) BOTH(log1p) BOTH(acos) BOTH(asinh) BOTH(acosh) BOTH(atanh)
-DOUBLE(exp) DOUBLE(exp2) DOUBLE(log) DOUBLE(log2) DOUBLE(cos) DOUBLE(tanh) DOUBLE(erfc)
+DOUBLE(exp2) DOUBLE(log2) DOUBLE(tanh) DOUBLE(erfc)
 FLOAT(expm1) FLOAT(tan) FLOAT(asin) FLOAT(atan) FLOAT(sinh) FLOAT(cosh) FLOAT(erf)
-ODD(expm1) ODD(sin) ODD(tan) ODD(asin) ODD(atan) ODD(erf)
+ODD(expm1) ODD(tan) ODD(asin) ODD(atan) ODD(erf)
 BINARY(fdim) BINARY(nextafter) BINARY(atan2) BINARY(hypot)
     /* clang-format on */
 
