@@ -2,6 +2,7 @@ COMMAND_TESTS = \
 	%D%/cc/linking.sh \
 	%D%/cc/options.sh \
 	%D%/cc/refusals.sh \
-	%D%/cc/sources.sh
+	%D%/cc/sources.sh \
+	%D%/tuning.sh
 TESTS += $(COMMAND_TESTS)
 EXTRA_DIST += $(COMMAND_TESTS) %D%/cc/common.sh

@@ -1,5 +1,6 @@
 check_compiler_tests_SOURCES += \
 	%D%/analysis.c \
+	%D%/coarsen.c \
 	%D%/fixture.c \
 	%D%/fixture.h \
 	%D%/ir.c \

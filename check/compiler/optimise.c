@@ -137,7 +137,7 @@ START_TEST(issues_only_invariant_loads_early)
     unsigned loads_before = 0;
     for (const ir_value *value = first_store; value; value = value->previous)
         loads_before += value->op == IR_LOAD;
-    ck_assert_uint_eq(loads_before, _i ? 8 : 1);
+    ck_assert_uint_eq(loads_before, _i ? 16 : 1);
 }
 END_TEST
 

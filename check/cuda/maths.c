@@ -40,6 +40,7 @@ static float roughly(double exact, double ulps)
 }
 
 float model_ex2(float x), model_lg2(float x), model_rcp(float x), model_saturate(float x);
+double model_double_rcp(double x);
 
 float model_ex2(float x)
 {
@@ -54,6 +55,11 @@ float model_lg2(float x)
 float model_rcp(float x)
 {
     return roughly(1.0 / flushed(x), 1);
+}
+
+double model_double_rcp(double x)
+{
+    return (random_bits() & 1 ? 1 + 0x1p-19 : 1 - 0x1p-19) / x;
 }
 
 float model_saturate(float x)

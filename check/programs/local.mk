@@ -1,6 +1,7 @@
 PROGRAM_TESTS = \
 	%D%/address_spaces.c \
 	%D%/aggregates.c \
+	%D%/assumptions.c \
 	%D%/atomics.c \
 	%D%/barrier_shapes.c \
 	%D%/coarsened_reduction.c \

@@ -15,4 +15,5 @@ check_runtime_tests_SOURCES += \
 	%D%/rig.c \
 	%D%/rig.h \
 	%D%/spares.c \
-	%D%/transfers.c
+	%D%/transfers.c \
+	%D%/variants.c
