@@ -112,6 +112,6 @@ struct backend {
     void (*destroy_batch)(device *device, batch *batch);
 };
 
-extern const backend cuda_backend, opencl_backend, cpu_backend;
+extern const backend cuda_backend, opencl_backend, cpu_backend, check_backend;
 
 #endif

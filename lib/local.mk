@@ -17,6 +17,7 @@ include lib/trace/local.mk
 include lib/cuda/local.mk
 include lib/opencl/local.mk
 include lib/cpu/local.mk
+include lib/check/local.mk
 
 # Its threads may outlive the library that loaded it, so it is never unloaded.
 lib_LTLIBRARIES = lib/libscythe.la

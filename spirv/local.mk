@@ -12,3 +12,4 @@ include spirv/binary/local.mk
 include spirv/ptx/local.mk
 include spirv/opencl/local.mk
 include spirv/bytecode/local.mk
+include spirv/check/local.mk

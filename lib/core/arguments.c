@@ -76,7 +76,7 @@ bool arguments_bind(struct arguments *arguments, const struct kernel *kernel, st
     for (uint32_t i = 0; i < kernel->info->parameter_count; i++) {
         const sy_parameter_info *parameter = &kernel->info->parameters[i];
         struct binding *binding = &arguments->bindings[i];
-        *binding = (struct binding){0};
+        *binding = (struct binding){.pointee_size = parameter->pointee_size};
         bool is_bound = true;
         if (!values[i])
             is_bound = bind_accessor(arguments, binding, parameter, accessors[i], engine, why);
@@ -119,6 +119,15 @@ static uint64_t word_for(const ir_param *param, const struct binding *own, const
     }
 }
 
+static ir_part describe_part(const struct binding *pointer)
+{
+    const struct access *access = pointer->access;
+    if (!access)
+        return (ir_part){.element_size = pointer->pointee_size};
+    return (ir_part){access->mode, access->end - access->start,
+                     pointer->pointee_size ? pointer->pointee_size : access->buffer->element_size};
+}
+
 void arguments_pack(char *block, const struct arguments *arguments, const struct variant *variant,
                     const struct shape *shape)
 {
@@ -129,6 +138,9 @@ void arguments_pack(char *block, const struct arguments *arguments, const struct
         const struct binding *own = param->role == IR_ROLE_USER ? &arguments->bindings[i] : NULL;
         if (own && own->value) {
             memcpy(block + param->offset, own->value, param->size);
+        } else if (param->role == IR_ROLE_PART) {
+            ir_part part = describe_part(&arguments->bindings[param->which]);
+            memcpy(block + param->offset, &part, sizeof part);
         } else {
             uint64_t word = word_for(param, own, arguments, variant, shape);
             memcpy(block + param->offset, &word, sizeof word);

@@ -9,6 +9,7 @@
 struct binding {
     const void *value;           /* unless the parameter is a pointer */
     place target;                /* of a pointer; all zero for NULL */
+    size_t pointee_size;         /* 0 if unknown */
     const struct access *access; /* of a pointer that came from an accessor */
 };
 

@@ -30,8 +30,10 @@ struct term {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct family families[] = {{.backend = &cuda_backend}, {.backend = &opencl_backend}, {.backend = &cpu_backend}};
-static struct family *const cpu_family = &families[COUNT_OF(families) - 1];
+static struct family families[] = {
+    {.backend = &cuda_backend}, {.backend = &opencl_backend}, {.backend = &cpu_backend}, {.backend = &check_backend}};
+/* This one and those after it run on the CPU. */
+static struct family *const cpu_family = &families[2], *const families_end = families + COUNT_OF(families);
 static struct engine *engines;
 static unsigned last_site = HOST_SITE;
 
@@ -53,7 +55,7 @@ static void lock_devices(void)
 
 static size_t count_devices(struct family *family)
 {
-    if (family->is_discovered || (process_is_forked() && family != cpu_family))
+    if (family->is_discovered || (process_is_forked() && family < cpu_family))
         return family->count;
     if (!family->backend->discover(&family->devices, &family->count, &family->absence))
         family->count = 0;
@@ -63,15 +65,15 @@ static size_t count_devices(struct family *family)
 
 static enum rank rank_of(const struct family *family, size_t index)
 {
-    if (family == cpu_family)
-        return index == 0 ? RANK_CPU : RANK_INTERPRETER;
+    if (family >= cpu_family)
+        return family == cpu_family && index == 0 ? RANK_CPU : RANK_INTERPRETER;
     return family->devices[index]->info.is_gpu ? RANK_GPU : RANK_OTHER;
 }
 
 static const sy_device *find_ranked(size_t position)
 {
     for (enum rank rank = RANK_GPU; rank < RANK_COUNT; rank++)
-        for (struct family *family = families; family <= cpu_family; family++)
+        for (struct family *family = families; family < families_end; family++)
             for (size_t i = 0; i < count_devices(family); i++)
                 if (rank_of(family, i) == rank && position-- == 0)
                     return &family->devices[i]->info;
@@ -82,7 +84,7 @@ size_t sy_device_count(void)
 {
     size_t count = 0;
     lock_devices();
-    for (struct family *family = families; family <= cpu_family; family++)
+    for (struct family *family = families; family < families_end; family++)
         count += count_devices(family);
     pthread_mutex_unlock(&lock);
     return count;
@@ -139,7 +141,7 @@ static bool is_word(struct term term, const char *word)
 /* Decided without loading the back end. The CPU's devices have ids of their own, and cost nothing to list. */
 static bool may_match(struct term term, const struct family *family)
 {
-    if (family == cpu_family || is_word(term, "gpu"))
+    if (family >= cpu_family || is_word(term, "gpu"))
         return true;
     const char *colon = memchr(term.text, ':', term.length);
     return is_word((struct term){term.text, colon ? (size_t)(colon - term.text) : term.length}, family->backend->name);
@@ -148,7 +150,7 @@ static bool may_match(struct term term, const struct family *family)
 static bool matches(struct term term, const struct family *family, const sy_device *candidate)
 {
     return is_word(term, candidate->id) || (is_word(term, "gpu") && candidate->is_gpu) ||
-           (family != cpu_family && is_word(term, family->backend->name));
+           (family < cpu_family && is_word(term, family->backend->name));
 }
 
 /* A device that fails to open sets `why`, and is passed over. */
@@ -156,7 +158,7 @@ static struct engine *open_term(struct term term, fault *why)
 {
     struct engine *engine = NULL;
     for (enum rank rank = RANK_GPU; rank < RANK_COUNT; rank++)
-        for (struct family *family = families; family <= cpu_family; family++)
+        for (struct family *family = families; family < families_end; family++)
             for (size_t i = 0; may_match(term, family) && i < count_devices(family); i++)
                 if (rank_of(family, i) == rank && matches(term, family, &family->devices[i]->info) &&
                     (engine = open_engine(family->devices[i], why)))

@@ -7,6 +7,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/batches.c \
 	%D%/buffer.c \
 	%D%/buffer.h \
+	%D%/checked_image.c \
 	%D%/coarsening.c \
 	%D%/coarsening.h \
 	%D%/command.c \

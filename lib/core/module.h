@@ -35,7 +35,7 @@ struct module {
 
     pthread_mutex_t build_lock;
     ir_context context;
-    const ir_module *ir;
+    const ir_module *ir, *checked;
     struct module_data *data; /* a list, with one for each device */
 
     size_t kernel_count;
@@ -51,6 +51,8 @@ struct kernel *module_kernel_at(const sy_module_info *info, uint32_t index, faul
 
 /* Sets the kernel's `ir`, `traits` and `advice`. */
 bool module_load_kernel(struct kernel *kernel, fault *why);
+/* The checker's form of a loaded kernel, or the usual one if its module has no other. The caller holds `build_lock`. */
+const ir_kernel *module_checked_kernel(struct kernel *kernel, fault *why);
 
 /* The module's variables on a device, which are placed there once. The caller holds `build_lock`. */
 const allocation *module_place_data(struct module *module, struct engine *engine, fault *why);

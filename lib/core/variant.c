@@ -32,6 +32,7 @@ static const struct variant *find(const struct kernel *kernel, const struct engi
 struct lowering {
     struct variant *variant;
     const ir_kernel *stored;
+    const char *name;
 };
 
 static void lower(void *user)
@@ -39,6 +40,9 @@ static void lower(void *user)
     const struct lowering *lowering = user;
     struct variant *variant = lowering->variant;
     variant->kernel = ir_clone_kernel(&variant->context, lowering->stored);
+    variant->kernel->source_name = ir_format(&variant->context, "%s", lowering->name);
+    if (variant->engine->device->backend->instrument)
+        variant->engine->device->backend->instrument(variant->kernel);
     ir_lower(variant->kernel, &variant->engine->device->target, &variant->facts);
 }
 
@@ -53,7 +57,8 @@ static bool has_role(const ir_kernel *kernel, ir_role role)
 static bool build(struct kernel *kernel, struct variant *variant, fault *why)
 {
     struct engine *engine = variant->engine;
-    if (!fault_try(why, &variant->context, lower, &(struct lowering){variant, kernel->ir}))
+    const ir_kernel *stored = engine->device->backend->instrument ? module_checked_kernel(kernel, why) : kernel->ir;
+    if (!stored || !fault_try(why, &variant->context, lower, &(struct lowering){variant, stored, kernel->info->name}))
         return false;
     variant->has_records = has_role(variant->kernel, IR_ROLE_RECORDS);
     variant->prints = variant->has_records && kernel->traits.uses_op[IR_PRINTF];

@@ -4,6 +4,7 @@
    wave. Otherwise the wave is divided: the lanes that cannot wait with the others go on in a copy of it, so that
    registers and uniform values hold for each part. The parts never join again. */
 #include "lib/cpu/interpreter.h"
+#include "spirv/ir/probe.h"
 
 #include <stdlib.h>
 
@@ -79,7 +80,28 @@ HANDLER(meet_group)
     return stop(w, s, WAVE_AT_BARRIER);
 }
 
+/* With whoever watches the kernel. */
+HANDLER(meet_probe)
+{
+    const ir_probe *watcher = s->code.source->probe;
+    EACH_CHUNK(chunk, w)
+    {
+        ir_lanes lanes = {.group_id = w->group->id,
+                          .sub_group = w->first_chunk + chunk,
+                          .active = w->active.words[chunk],
+                          .results = LANES(uint64_t, result_of(w, s), chunk)};
+        for (unsigned i = 0; i < IR_PROBE_OPERANDS; i++)
+            lanes.operands[i] = LANES(uint64_t, operand_of(w, s, i), chunk);
+        if (!watcher->observe(watcher, &lanes)) {
+            wave_park(w, &w->active, NULL, BC_EXIT);
+            return wave_resume(w);
+        }
+    }
+    return s + 1;
+}
+
 const handler_entry meeting_handlers[] = {
+    {{BC_VECTOR, IR_PROBE, IR_I64, 0}, meet_probe},
     {{BC_VECTOR, IR_BARRIER, IR_VOID, 0}, meet_group},
     {{BC_VECTOR, IR_SUB_GROUP_BARRIER, IR_VOID, 0}, meet_sub_group},
     {{BC_VECTOR, IR_SHUFFLE, IR_I32, 0}, meet_sub_group},

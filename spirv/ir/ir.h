@@ -80,12 +80,13 @@ struct ir_value {
     uint32_t operand_count;
     ir_value **operands;
     union {
-        uint64_t bits;               /* CONSTANT, zero-extended */
-        uint32_t index;              /* PARAM, PARAM_FIELD, PARAM_ADDRESS */
-        uint32_t dimension;          /* IR_IS_POSITION */
-        ir_op combine;               /* IR_COMBINES: ADD, AND, OR, XOR, FADD, or one of the six minima and maxima */
-        const ir_variable *variable; /* VARIABLE */
-        ir_block **incoming;         /* PHI: where each operand comes from, one for each predecessor */
+        uint64_t bits;                /* CONSTANT, zero-extended */
+        uint32_t index;               /* PARAM, PARAM_FIELD, PARAM_ADDRESS */
+        uint32_t dimension;           /* IR_IS_POSITION */
+        ir_op combine;                /* IR_COMBINES: ADD, AND, OR, XOR, FADD, or one of the six minima and maxima */
+        const ir_variable *variable;  /* VARIABLE */
+        const struct ir_probe *probe; /* PROBE */
+        ir_block **incoming;          /* PHI: where each operand comes from, one for each predecessor */
     };
     ir_location location;
     ir_block *block; /* NULL for a leaf */
@@ -114,7 +115,13 @@ typedef enum {
     IR_ROLE_POINTER_OFFSET, /* i64: bytes to add to parameter `which`, which is then a handle of a whole allocation */
     IR_ROLE_MODULE_DATA,    /* global pointer: the module's variables */
     IR_ROLE_RECORDS,        /* global pointer: the buffer of lower/records.h */
+    IR_ROLE_PART,           /* an ir_part: what pointer parameter `which` was given */
 } ir_role;
+
+typedef struct {
+    uint64_t access, bytes; /* of an accessor: a sy_access, and the size of its part; else 0 */
+    uint64_t element_size;  /* 0 if unknown */
+} ir_part;
 
 typedef struct {
     const char *name;
@@ -138,6 +145,7 @@ typedef struct ir_kernel {
     ir_context *context;
     const ir_module *module;
     const char *name;
+    const char *source_name; /* for messages, in a kernel that the runtime is compiling */
     ir_location location;
     IR_LIST(ir_param) params;
     uint32_t argument_bytes;

@@ -196,7 +196,7 @@
 #define IR_REPORT_OPS(X) \
     X(PRINTF, printf, "v:g*",  REPORTS, CUSTOM, 0) \
     X(FAIL,   fail,   "v:ggw", REPORTS, CUSTOM, 0) \
-    X(PROBE,  probe,  "l:lll", REPORTS, CUSTOM, 0)
+    X(PROBE,  probe,  "l:llll", REPORTS, CUSTOM, 0)
 
 /* A block holds its successors. BRANCH goes to the first if its operand is true. */
 #define IR_CONTROL_OPS(X) \

@@ -5,10 +5,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { IR_PROBE_OPERANDS = 3 };
+enum { IR_PROBE_OPERANDS = 4 };
 
 /* Each array has a word for each of the 32 lanes, with rubbish in the idle ones. `results` may be an operand's. */
 typedef struct {
+    const uint64_t *group_id; /* by dimension */
     uint32_t sub_group, active;
     const uint64_t *operands[IR_PROBE_OPERANDS];
     uint64_t *results;

@@ -1,5 +1,6 @@
 /* Reads the bitcode and takes it through the importer's steps. */
 #include "tools/import/import.h"
+#include "tools/import/checked.h"
 #include "tools/import/cuda.h"
 #include "tools/import/pipeline.h"
 #include "tools/import/prepare.h"
@@ -29,7 +30,7 @@ typedef struct {
     translator t;
     LLVMContextRef llvm;
     LLVMMemoryBufferRef bitcode;
-    LLVMModuleRef source;
+    LLVMModuleRef source, unoptimised;
     LLVMTargetMachineRef machine;
 } session;
 
@@ -64,6 +65,12 @@ static value_list named_kernels(const session *s)
     return functions;
 }
 
+static void import_for_checker(void *user)
+{
+    session *s = user;
+    *s->job->checked = import_checked(&s->t, s->machine, s->source, s->unoptimised);
+}
+
 static void import(void *user)
 {
     session *s = user;
@@ -81,9 +88,14 @@ static void import(void *user)
         declare_kernel(t, functions.items[i]);
         prepare_kernel(functions.items[i]);
     }
+    if (job->checked)
+        s->unoptimised = LLVMCloneModule(s->source);
     run_pipeline(t->context, s->machine, functions.items, functions.count, job->optimisation_level);
     for (uint32_t i = 0; i < functions.count; i++)
         define_kernel(t, t->module->kernels.items[i], functions.items[i]);
+    /* What only the optimiser makes fit for a device must still compile. The checker then takes the optimised form. */
+    if (job->checked && ir_try(t->context, import_for_checker, s) == IR_NO_MEMORY)
+        ir_fail(t->context, IR_NO_MEMORY, "out of memory");
 }
 
 ir_module *import_module(ir_context *context, const import_job *job)
@@ -96,6 +108,7 @@ ir_module *import_module(ir_context *context, const import_job *job)
     LLVMDisposeBuilder(s.t.folder);
     LLVMDisposeTargetMachine(s.machine);
     LLVMDisposeModule(s.source);
+    LLVMDisposeModule(s.unoptimised);
     LLVMDisposeMemoryBuffer(s.bitcode);
     LLVMContextDispose(s.llvm);
     if (outcome != IR_OK)

@@ -31,6 +31,7 @@ typedef struct {
     size_t kernel_count;
     unsigned optimisation_level; /* 0 to 3 */
     cuda_symbols *cuda;          /* filled in for a CUDA source, which says itself what its kernels are; NULL for C */
+    ir_module **checked;         /* unless NULL, gets the checker's form of the module (see checked.h) */
 } import_job;
 
 /* Inlines, optimises and translates the kernels, in the job's order; each is tidy and verified. A construct that

@@ -27,7 +27,7 @@ typedef struct {
     source_file source;
     file_outline outline;
     import_job job;
-    ir_module *module;
+    ir_module *module, *checked;
     bool has_failed; /* and has said why */
 } splitter;
 
@@ -113,6 +113,8 @@ static bool compile_to_bitcode(splitter *self, ir_text text)
 static void import_kernels(void *user)
 {
     splitter *self = user;
+    if (strcmp(self->stage, HOST_STAGE) == 0)
+        self->job.checked = &self->checked;
     self->module = import_module(&self->context, &self->job);
 }
 
@@ -201,18 +203,26 @@ static const char *stage_text(splitter *self, spirv_binary binary)
     return text.chars;
 }
 
+static sy_image_info image_of(uint32_t kind, spirv_binary binary)
+{
+    return (sy_image_info){.kind = kind, .data = binary.words, .bytes = binary.count * sizeof *binary.words};
+}
+
 static void write_stage(splitter *self)
 {
     spirv_binary binary = self->module ? spirv_write_module(self->module) : (spirv_binary){0};
-    sy_image_info image = {.kind = SY_IMAGE_SPIRV, .data = binary.words, .bytes = binary.count * sizeof *binary.words};
+    sy_image_info images[2] = {image_of(SY_IMAGE_SPIRV, binary)};
+    uint32_t count = 1;
+    if (self->checked)
+        images[count++] = image_of(SY_IMAGE_CHECKED_SPIRV, spirv_write_module(self->checked));
     if (strcmp(self->stage, HOST_STAGE) == 0) {
-        ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, &image, 1)
-                                      : host_source_make(&self->outline, &image, 1);
+        ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, images, count)
+                                      : host_source_make(&self->outline, images, count);
         file_write(&self->context, self->output_path, text.chars, text.length);
     } else if (!self->module || self->module->kernels.count == 0) {
         ir_fail(&self->context, IR_INVALID, "'%s' defines no kernel to emit", self->source.path);
     } else if (is_stage(self, STAGE_SPIRV)) {
-        file_write(&self->context, self->output_path, image.data, image.bytes);
+        file_write(&self->context, self->output_path, images[0].data, images[0].bytes);
     } else {
         const char *text = stage_text(self, binary);
         file_write(&self->context, self->output_path, text, strlen(text));

@@ -1,0 +1,272 @@
+/* Loads, stores and atomics. An access that strays is reported and not made; such a load gives 0. */
+#include "lib/check/races.h"
+
+/* A loop that looks for something past the end of its array would never end. */
+enum { MOST_STRAYS_IN_A_GROUP = 1 << 22 };
+
+/* The lanes of a sub-group that access one region. */
+typedef struct {
+    check_run *run;
+    const check_site *site;
+    const ir_lanes *lanes;
+    const region *target;
+    uint32_t active;
+    race_view races;
+} access;
+
+ALWAYS_INLINE uint64_t read_word(const void *address, size_t bytes)
+{
+    uint64_t word = 0;
+    memcpy(&word, address, bytes);
+    return word;
+}
+
+ALWAYS_INLINE uint64_t all_bits(size_t bytes)
+{
+    return UINT64_MAX >> (64 - 8 * bytes);
+}
+
+/* ---- bounds ---- */
+
+static bool is_open(const region *target, const check_site *site)
+{
+    bool is_write = site->kind != ACCESS_READ && site->kind != ACCESS_ATOMIC_READ;
+    return target->memory && !target->memory->is_freed && site->bytes <= target->bytes &&
+           !(is_write && (target->is_constant || target->access == SY_READ));
+}
+
+static uint32_t find_strays(const access *a)
+{
+    const region *target = a->target;
+    if (!is_open(target, a->site))
+        return a->active;
+    const uint64_t *addresses = a->lanes->operands[0];
+    uint64_t start = target->start + item_of(a->lanes, 0) * target->stride, last = target->bytes - a->site->bytes;
+    uint32_t strays = 0;
+    EACH_BIT(lane, a->active)
+    if (addresses[lane] - (start + lane * target->stride) > last || addresses[lane] & (a->site->align - 1))
+        strays |= 1U << lane;
+    return strays;
+}
+
+static void refuse(access *a, uint32_t strays)
+{
+    check_run *run = a->run;
+    EACH_BIT(lane, strays)
+    {
+        uint32_t item = item_of(a->lanes, lane);
+        report_stray(run, a->site, item, a->target, a->lanes->operands[0][lane]);
+        a->lanes->results[lane] = run->loaded_masks[item] = 0;
+        run->is_stopped |= ++run->stray_accesses > MOST_STRAYS_IN_A_GROUP;
+    }
+    a->active &= ~strays;
+}
+
+/* ---- one lane ---- */
+
+ALWAYS_INLINE uint64_t undefined_bits(const memory *held, size_t offset, size_t bytes)
+{
+    if (held->defined)
+        return read_word(held->defined + offset, bytes) ^ all_bits(bytes);
+    return ((const uint64_t *)held->data)[offset / sizeof(uint64_t)] == MEMORY_UNSET ? all_bits(bytes) : 0;
+}
+
+#define EACH_CELL(cell, races, offset, bytes) \
+    for (size_t cell = (offset) >> (races)->cell_shift; cell << (races)->cell_shift < (offset) + (bytes); cell++)
+
+/* Through sy_write and sy_overwrite, only what the launch has written is defined. */
+static uint64_t unwritten_bits(const access *a, size_t offset, size_t bytes)
+{
+    uint64_t bits = 0;
+    for (size_t byte = 0; byte < bytes; byte++)
+        if (a->races.writes[(offset + byte) >> a->races.cell_shift] < a->run->order.launch)
+            bits |= (uint64_t)UINT8_MAX << 8 * byte;
+    return bits;
+}
+
+static bool only_writes(const region *target)
+{
+    return target->access == SY_WRITE || target->access == SY_OVERWRITE;
+}
+
+ALWAYS_INLINE stamp stamp_of(const race_view *races, size_t lane)
+{
+    return races->own | (stamp)lane << ITEM_SHIFT;
+}
+
+/* ---- all the lanes. The copies of structs tell the compiler that no store changes them ---- */
+
+ALWAYS_INLINE void load(const access *a, size_t bytes, bool may_race)
+{
+    const memory held = *a->target->memory;
+    const race_view races = a->races;
+    const uint64_t *addresses = a->lanes->operands[0];
+    uint64_t *results = a->lanes->results, *masks = a->run->loaded_masks + item_of(a->lanes, 0);
+    bool is_used = a->site->use != NULL, needs_writes = only_writes(a->target);
+    EACH_BIT(lane, a->active)
+    {
+        uint64_t address = addresses[lane];
+        size_t offset = address - (uintptr_t)held.data;
+        uint64_t mask = undefined_bits(&held, offset, bytes);
+        if (may_race) {
+            if (needs_writes)
+                mask |= unwritten_bits(a, offset, bytes);
+            EACH_CELL(cell, &races, offset, bytes)
+            races_note_read(&races, cell, stamp_of(&races, lane));
+        }
+        if (!is_used)
+            masks[lane] = mask;
+        else if (mask)
+            report_undefined(a->run, a->site, a->site->use, item_of(a->lanes, lane), address);
+        results[lane] = read_word(held.data + offset, bytes);
+    }
+}
+
+ALWAYS_INLINE void store(const access *a, size_t bytes, bool may_race)
+{
+    const memory held = *a->target->memory;
+    const race_view races = a->races;
+    const uint64_t *addresses = a->lanes->operands[0], *values = a->lanes->operands[2], *masks = a->lanes->operands[3];
+    EACH_BIT(lane, a->active)
+    {
+        size_t offset = addresses[lane] - (uintptr_t)held.data;
+        uint64_t value = values[lane], defined = ~masks[lane];
+        if (may_race) {
+            bool is_silent = read_word(held.data + offset, bytes) == value;
+            EACH_CELL(cell, &races, offset, bytes)
+            races_note_write(&races, cell, stamp_of(&races, lane), is_silent);
+        }
+        memcpy(held.data + offset, &value, bytes);
+        if (held.defined)
+            memcpy(held.defined + offset, &defined, bytes);
+    }
+}
+
+/* The interpreter makes it. An atomic on a byte takes the whole word, so any defined bit will do. */
+ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, bool may_race)
+{
+    const memory *held = a->target->memory;
+    EACH_BIT(lane, a->active)
+    {
+        uint64_t address = a->lanes->operands[0][lane];
+        size_t offset = address - (uintptr_t)held->data;
+        uint64_t mask = undefined_bits(held, offset, bytes);
+        if (only_writes(a->target))
+            mask |= unwritten_bits(a, offset, bytes);
+        if (may_race)
+            EACH_CELL(cell, &a->races, offset, bytes)
+        races_note(&a->races, cell, stamp_of(&a->races, lane), false);
+        if (mask == all_bits(bytes) && a->site->use)
+            report_undefined(a->run, a->site, a->site->use, item_of(a->lanes, lane), address);
+        if (mask && held->defined && a->site->kind != ACCESS_ATOMIC_READ)
+            memset(held->defined + offset, UINT8_MAX, bytes);
+        a->lanes->results[lane] = true;
+    }
+}
+
+/* ---- probes ---- */
+
+typedef void access_maker(const access *a, size_t bytes, bool may_race);
+
+ALWAYS_INLINE void make_of_width(access_maker *make, const access *a, bool may_race)
+{
+    switch (a->site->bytes) {
+    case 1:
+        make(a, 1, may_race);
+        break;
+    case 2:
+        make(a, 2, may_race);
+        break;
+    case 4:
+        make(a, 4, may_race);
+        break;
+    default:
+        make(a, 8, may_race);
+    }
+}
+
+static void synchronise(const access *a)
+{
+    scope reach = a->target->memory == a->run->local_memory ? SCOPE_GROUP : SCOPE_DEVICE;
+    if (a->site->kind == ACCESS_ATOMIC_WRITE)
+        order_release(&a->run->order, reach);
+    if (a->site->acquires)
+        order_acquire(&a->run->order, a->lanes->sub_group, reach);
+}
+
+static void find_regions(check_run *run, const check_site *site, const ir_lanes *lanes, uint32_t numbers[])
+{
+    bool is_write = site->kind != ACCESS_READ && site->kind != ACCESS_ATOMIC_READ;
+    EACH_BIT(lane, lanes->active)
+    {
+        numbers[lane] = lanes->operands[1][lane];
+        if (numbers[lane] == ORIGIN_UNKNOWN)
+            numbers[lane] = region_at(run, lanes->operands[0][lane], item_of(lanes, lane), is_write);
+    }
+}
+
+static uint32_t lanes_like_first(const uint32_t numbers[], uint32_t lanes)
+{
+    uint32_t alike = 0;
+    EACH_BIT(lane, lanes)
+    alike |= (uint32_t)(numbers[lane] == numbers[__builtin_ctz(lanes)]) << lane;
+    return alike;
+}
+
+ALWAYS_INLINE void observe(access_maker *make, check_run *run, const check_site *site, const ir_lanes *lanes)
+{
+    uint32_t numbers[IR_SUB_GROUP_SIZE];
+    bool is_known = site->origin != ORIGIN_UNKNOWN;
+    if (!is_known)
+        find_regions(run, site, lanes, numbers);
+    for (uint32_t left = lanes->active; left;) {
+        access a = {run, site, lanes, .target = &run->regions[is_known ? site->origin : numbers[__builtin_ctz(left)]],
+                    .active = is_known ? left : lanes_like_first(numbers, left)};
+        left &= ~a.active;
+        uint32_t strays = find_strays(&a);
+        if (strays)
+            refuse(&a, strays);
+        if (!a.active)
+            continue;
+        if (!a.target->may_race) {
+            make_of_width(make, &a, false);
+        } else if (races_view(&a.races, run, site, a.target, lanes->sub_group)) {
+            make_of_width(make, &a, true);
+            synchronise(&a);
+        } else {
+            run_out_of_memory(run);
+        }
+    }
+}
+
+OBSERVER(observe_load)
+{
+    observe(load, run, site, lanes);
+}
+
+OBSERVER(observe_store)
+{
+    observe(store, run, site, lanes);
+}
+
+OBSERVER(observe_atomic)
+{
+    observe(admit_atomic, run, site, lanes);
+}
+
+OBSERVER(observe_loaded_mask)
+{
+    (void)site;
+    memcpy(lanes->results, run->loaded_masks + item_of(lanes, 0), IR_SUB_GROUP_SIZE * sizeof *lanes->results);
+}
+
+OBSERVER(observe_use)
+{
+    EACH_BIT(lane, lanes->active)
+    {
+        uint64_t source = lanes->operands[1][lane];
+        if (lanes->operands[0][lane])
+            report_undefined(run, run->plan->sites.items[source >> CHECK_ADDRESS_BITS], &site->location,
+                             item_of(lanes, lane), source & ((UINT64_C(1) << CHECK_ADDRESS_BITS) - 1));
+    }
+}

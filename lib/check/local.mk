@@ -1,0 +1,18 @@
+lib_libruntime_la_SOURCES += \
+	%D%/accesses.c \
+	%D%/backend.c \
+	%D%/findings.c \
+	%D%/findings.h \
+	%D%/meetings.c \
+	%D%/memory.c \
+	%D%/memory.h \
+	%D%/order.c \
+	%D%/order.h \
+	%D%/races.c \
+	%D%/races.h \
+	%D%/regions.c \
+	%D%/reports.c \
+	%D%/run.c \
+	%D%/run.h \
+	%D%/serial.c \
+	%D%/serial.h
