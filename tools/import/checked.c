@@ -103,7 +103,7 @@ ir_module *import_checked(translator *t, LLVMTargetMachineRef machine, LLVMModul
 {
     run_passes(t->context, machine, copy, "globaldce,always-inline,globaldce");
     promote_variables(t->context, machine, copy);
-    run_passes(t->context, machine, copy, legalising_passes);
+    legalise(t->context, machine, copy);
     share_variables(t, source, copy);
 
     ir_module *checked = ir_module_new(t->context);

@@ -181,63 +181,6 @@ static integer long_shift(ir_builder *b, ir_op op, integer x, ir_value *amount)
     return result;
 }
 
-static integer carried(ir_builder *b, const ir_repeat *loop, integer initial)
-{
-    integer result = integer_new(b, initial.bits);
-    for (unsigned i = 0; i < limb_count(initial.bits); i++)
-        result.limbs[i] = ir_carry(b, loop, initial.limbs[i]);
-    return result;
-}
-
-static void carry_on(ir_builder *b, integer carried, integer next)
-{
-    for (unsigned i = 0; i < limb_count(next.bits); i++)
-        ir_carry_on(b, carried.limbs[i], next.limbs[i]);
-}
-
-static ir_value *top_bit(ir_builder *b, integer x)
-{
-    return ir_binary_constant(b, IR_SLT, *top_limb(x), 0);
-}
-
-static integer shifted_in(ir_builder *b, integer x, ir_value *bit)
-{
-    x = long_sum(b, IR_ADD, x, x);
-    x.limbs[0] = ir_binary(b, IR_OR, x.limbs[0], ir_resize(b, bit, IR_I64, false));
-    return x;
-}
-
-/* One bit a round: the dividend leaves `word` at the top as the quotient enters at the bottom. */
-static integer long_division(ir_builder *b, bool wants_remainder, integer x, integer y)
-{
-    ir_repeat loop = ir_begin_repeat(b);
-    ir_value *left = ir_carry(b, &loop, ir_constant(b->kernel, IR_I32, x.bits));
-    integer word = carried(b, &loop, x), rest = carried(b, &loop, integer_constant(b, x.bits, 0));
-
-    integer grown = shifted_in(b, rest, top_bit(b, word));
-    ir_value *fits = integer_compare(b, IR_ULE, y, grown), *next_left = ir_binary_constant(b, IR_SUB, left, 1);
-    integer next_rest = integer_select(b, fits, long_sum(b, IR_SUB, grown, y), grown);
-    integer next_word = shifted_in(b, word, fits);
-
-    ir_carry_on(b, left, next_left);
-    carry_on(b, word, next_word);
-    carry_on(b, rest, next_rest);
-    ir_repeat_while(b, &loop, ir_binary_constant(b, IR_NE, next_left, 0));
-    return wants_remainder ? next_rest : next_word;
-}
-
-static integer negated_if(ir_builder *b, ir_value *condition, integer x)
-{
-    return integer_select(b, condition, long_sum(b, IR_SUB, integer_constant(b, x.bits, 0), x), x);
-}
-
-static integer long_signed_division(ir_builder *b, bool wants_remainder, integer x, integer y)
-{
-    ir_value *x_is_negative = top_bit(b, x), *y_is_negative = top_bit(b, y);
-    integer size = long_division(b, wants_remainder, negated_if(b, x_is_negative, x), negated_if(b, y_is_negative, y));
-    return negated_if(b, wants_remainder ? x_is_negative : ir_binary(b, IR_XOR, x_is_negative, y_is_negative), size);
-}
-
 static integer long_binary(ir_builder *b, ir_op op, integer x, integer y)
 {
     switch (op) {
@@ -246,12 +189,6 @@ static integer long_binary(ir_builder *b, ir_op op, integer x, integer y)
         return long_sum(b, op, x, y);
     case IR_MUL:
         return long_product(b, x, y);
-    case IR_UDIV:
-    case IR_UREM:
-        return long_division(b, op == IR_UREM, x, y);
-    case IR_SDIV:
-    case IR_SREM:
-        return long_signed_division(b, op == IR_SREM, x, y);
     case IR_SHL:
     case IR_LSHR:
     case IR_ASHR:

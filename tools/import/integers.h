@@ -26,7 +26,7 @@ integer integer_resize(ir_builder *b, integer x, unsigned bits, bool is_signed);
 /* As one value of an integer type. */
 ir_value *integer_to(ir_builder *b, integer x, ir_type type, bool is_signed);
 
-/* Any of IR_INTEGER_BINARY_OPS but the high products. */
+/* Any of IR_INTEGER_BINARY_OPS but the high products; division only up to 64 bits. */
 integer integer_binary(ir_builder *b, ir_op op, integer x, integer y);
 integer integer_with_constant(ir_builder *b, ir_op op, integer x, int64_t y);
 /* Any of IR_INTEGER_COMPARE_OPS. */

@@ -44,9 +44,11 @@ static const char unrolling_harder[] = UNROLL("O3") "," COMBINE ",simplifycfg,sr
 
 static const char finishing[] = "div-rem-pairs,alignment-from-assumptions,infer-alignment,sink,simplifycfg";
 
-const char legalising_passes[] =
-    "lower-constant-intrinsics,scalarizer<load-store;variable-insert-extract>,expand-ir-insts<O0>,dce,"
-    "lower-switch,unreachableblockelim,fix-irreducible";
+/* Without that analysis of the whole module, expand-ir-insts does nothing. */
+static const char legalising[] =
+    "require<libcall-lowering-info>,"
+    "function(lower-constant-intrinsics,scalarizer<load-store;variable-insert-extract>,expand-ir-insts<O0>,dce,"
+             "lower-switch,unreachableblockelim)";
 /* clang-format on */
 
 typedef struct {
@@ -132,16 +134,60 @@ static void optimise(const pipeline *p, LLVMValueRef kernel, unsigned level)
     run(p, kernel, finishing);
 }
 
+/* LLVM expands no division by what it sees to be a power of two. */
+static void hide_wide_divisor(LLVMBuilderRef builder, LLVMValueRef instruction)
+{
+    int opcode = opcode_of(instruction);
+    if (opcode != LLVMUDiv && opcode != LLVMSDiv && opcode != LLVMURem && opcode != LLVMSRem)
+        return;
+    LLVMValueRef divisor = LLVMGetOperand(instruction, 1);
+    if (LLVMIsAConstantInt(divisor) && LLVMGetIntTypeWidth(LLVMTypeOf(divisor)) > 64) {
+        LLVMPositionBuilderBefore(builder, instruction);
+        LLVMSetOperand(instruction, 1, LLVMBuildFreeze(builder, divisor, ""));
+    }
+}
+
+/* fix-irreducible breaks phis where both edges of a branch enter the cycle. Splitting the edges avoids that, but costs
+   blocks, so a copy first shows which kernels need it. */
+static void make_reducible(const pipeline *p, LLVMModuleRef module)
+{
+    LLVMModuleRef trial = LLVMCloneModule(module);
+    run_passes(p->context, p->machine, trial, "fix-irreducible");
+    EACH_FUNCTION(function, module)
+    {
+        if (LLVMCountBasicBlocks(function) != LLVMCountBasicBlocks(LLVMGetNamedFunction(trial, name_of(function))))
+            run(p, function, "break-crit-edges,fix-irreducible");
+    }
+    LLVMDisposeModule(trial);
+}
+
+void legalise(ir_context *context, LLVMTargetMachineRef machine, LLVMModuleRef module)
+{
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+    EACH_FUNCTION(function, module)
+    {
+        EACH_INSTRUCTION(instruction, function)
+        {
+            hide_wide_divisor(builder, instruction);
+        }
+    }
+    LLVMDisposeBuilder(builder);
+    run_passes(context, machine, module, legalising);
+    make_reducible(&(pipeline){context, machine}, module);
+}
+
 void run_pipeline(ir_context *context, LLVMTargetMachineRef machine, const LLVMValueRef kernels[], size_t count,
                   unsigned optimisation_level)
 {
     const pipeline p = {context, machine};
-    if (count)
-        run_passes(context, machine, LLVMGetGlobalParent(kernels[0]), inlining);
+    if (count == 0)
+        return;
+    LLVMModuleRef module = LLVMGetGlobalParent(kernels[0]);
+    run_passes(context, machine, module, inlining);
     for (size_t i = 0; i < count; i++) {
         forget_restrict_if_synchronising(kernels[i]);
         if (optimisation_level)
             optimise(&p, kernels[i], optimisation_level);
-        run(&p, kernels[i], legalising_passes);
     }
+    legalise(context, machine, module);
 }

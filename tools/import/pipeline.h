@@ -15,8 +15,8 @@ LLVMTargetMachineRef create_target_machine(ir_context *context, LLVMModuleRef mo
 void run_pipeline(ir_context *context, LLVMTargetMachineRef machine, const LLVMValueRef kernels[], size_t count,
                   unsigned optimisation_level);
 
-/* The passes that end that pipeline, and a way to run any list of them. */
-extern const char legalising_passes[];
+/* The last step of that pipeline, and a way to run any list of passes. */
+void legalise(ir_context *context, LLVMTargetMachineRef machine, LLVMModuleRef module);
 void run_passes(ir_context *context, LLVMTargetMachineRef machine, LLVMModuleRef module, const char *passes);
 
 #endif
