@@ -4,7 +4,7 @@
 
 static uint32_t struct_type(spirv_writer *w, const ir_param *param)
 {
-    if (param->size == 0)
+    if (param->size == 0 && !w->for_driver)
         return spirv_declare(w, SpvOpTypeStruct, 0, WORDS());
     return spirv_declare(w, SpvOpTypeStruct, 0, WORDS(spirv_storage_type(w, param->size, param->align)));
 }
