@@ -192,10 +192,11 @@ SY_BUILT_IN_ void sy_group_fence(void) { __atomic_signal_fence(__ATOMIC_SEQ_CST)
     SY_FETCH_(name, T, suffix, and) SY_FETCH_(name, T, suffix, or) SY_FETCH_(name, T, suffix, xor) \
     SY_RETRY_(name, T, suffix, min, sy_v < sy_old ? sy_v : sy_old) \
     SY_RETRY_(name, T, suffix, max, sy_v > sy_old ? sy_v : sy_old)
+#define SY_IS_NAN_(v) (!((v) <= (v))) /* isnan would draw a warning under -ffast-math */
 #define SY_FLOAT_ATOMICS_(name, T, suffix) \
     SY_RETRY_(name, T, suffix, add, sy_old + sy_v) SY_RETRY_(name, T, suffix, sub, sy_old - sy_v) \
-    SY_RETRY_(name, T, suffix, min, sy_v < sy_old || __builtin_isnan(sy_old) ? sy_v : sy_old) \
-    SY_RETRY_(name, T, suffix, max, sy_v > sy_old || __builtin_isnan(sy_old) ? sy_v : sy_old)
+    SY_RETRY_(name, T, suffix, min, sy_v < sy_old || SY_IS_NAN_(sy_old) ? sy_v : sy_old) \
+    SY_RETRY_(name, T, suffix, max, sy_v > sy_old || SY_IS_NAN_(sy_old) ? sy_v : sy_old)
 #define SY_REDUCTIONS_(name, T, suffix) \
     SY_BUILT_IN_ void name##_add__##suffix(volatile T *sy_p, T sy_v) { sy_atomic_add__##suffix(sy_p, sy_v); } \
     SY_BUILT_IN_ void name##_min__##suffix(volatile T *sy_p, T sy_v) { sy_atomic_min__##suffix(sy_p, sy_v); } \
