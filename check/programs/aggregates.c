@@ -169,17 +169,21 @@ static uint64_t pointers_as_integers(operands *o)
     return mix(mix(sum, ++*global), (uintptr_t)aligned % 16);
 }
 
-#define CASES(X)                                                                                         \
-    X(packed_fields)                                                                                     \
-    X(plain_bit_fields) X(unions) X(vector_structs) X(large_values) X(memory_functions) X(const_lengths) \
-        X(linked_tables) X(stored_pointers) X(pointers_as_integers)
+#define CASES(X)                                                                                      \
+    X(packed_fields)                                                                                  \
+    X(plain_bit_fields)                                                                               \
+    X(unions) X(vector_structs) X(large_values) X(memory_functions) X(const_lengths) X(linked_tables) \
+        X(stored_pointers) X(pointers_as_integers)
 #include "check/programs/agree.h"
 
-/* ---- parameters of every kind, each after one that leaves it misaligned ---- */
+/* ---- parameters of every kind, mostly after one that would leave them misaligned ---- */
 
 typedef struct {
     char bytes[3];
 } triple;
+
+typedef struct {
+} nothing;
 
 typedef union {
     float number;
@@ -188,35 +192,37 @@ typedef union {
 
 #define PARAMETERS                                                                                                    \
     bool flag, sy_float4 vector, signed char tiny, double number, triple odd, large big, sy_half half, packet packed, \
-        kind choice, either both, unsigned short at
+        nothing none, kind choice, either both, __int128 huge, unsigned short at
 
 static uint64_t hash_parameters(PARAMETERS)
 {
     big.weights[at][1] += 1;
     uint64_t hash = mix(mix(mix(flag, tiny), bits_of(number + vector.y * vector.w + half)), odd.bytes[at]);
     hash = mix(mix(mix(mix(hash, packed.wide), packed.middle), bits_of(packed.number)), choice + both.bits);
-    return mix_bytes(mix(hash, big.count), big.weights, sizeof big.weights);
+    return mix_bytes(mix(mix(hash, big.count + sizeof none), huge >> 70), big.weights, sizeof big.weights);
 }
 
+/* Each work-item changes its own copy of `big`. */
 SY_KERNEL void parameters(PARAMETERS, uint64_t out[static 2])
 {
     big.count += (short)sy_global_id(0);
-    out[sy_global_id(0)] = hash_parameters(flag, vector, tiny, number, odd, big, half, packed, choice, both, at);
+    out[sy_global_id(0)] =
+        hash_parameters(flag, vector, tiny, number, odd, big, half, packed, none, choice, both, huge, at);
 }
 
 static void expect_parameters(sy_queue *q)
 {
     large big = {{{1, 2, 3}, {4, 5, 6}, {7, 8, 9}}, "name", 10};
     packet packed = {.middle = -1234, .wide = -(INT64_C(1) << 49), .number = 1e100};
+#define ARGUMENTS                                                                                                  \
+    true, ((sy_float4){1, 2, 3, 4}), -5, 0.1, ((triple){"xy"}), big, 1.5, packed, (nothing){}, LEAF, (either){-2}, \
+        (__int128)5 << 90, 1
     uint64_t got[2];
     sy_buffer *out = sy_buffer_wrap(got, 2);
-    sy_launch(q, parameters, sy_range(2), true, ((sy_float4){1, 2, 3, 4}), -5, 0.1, ((triple){"xy"}), big, 1.5, packed,
-              LEAF, ((either){-2}), 1, sy_overwrite(out));
+    sy_launch(q, parameters, sy_range(2), ARGUMENTS, sy_overwrite(out));
     EXPECT_OK(sy_buffer_destroy(out));
     for (int i = 0; i < 2; i++, big.count++)
-        EXPECT(got[i] == hash_parameters(true, (sy_float4){1, 2, 3, 4}, -5, 0.1, (triple){"xy"}, big, 1.5, packed, LEAF,
-                                         (either){-2}, 1),
-               "work-item %d saw other parameters", i);
+        EXPECT(got[i] == hash_parameters(ARGUMENTS), "work-item %d saw other parameters", i);
 }
 
 int main(void)

@@ -24,6 +24,7 @@ static inline uint64_t mix(uint64_t hash, uint64_t value)
 
 static inline uint64_t mix_bytes(uint64_t hash, const void *bytes, size_t count)
 {
+#pragma nounroll /* which would only slow the drivers' compilers */
     for (size_t i = 0; i < count; i++)
         hash = mix(hash, ((const unsigned char *)bytes)[i]);
     return hash;

@@ -7,6 +7,7 @@ PROGRAM_TESTS = \
 	%D%/coarsened_reduction.c \
 	%D%/collectives.c \
 	%D%/errors.c \
+	%D%/fast_maths.c \
 	%D%/graphs.c \
 	%D%/half_and_bits.c \
 	%D%/host_features.c \
@@ -14,6 +15,7 @@ PROGRAM_TESTS = \
 	%D%/idioms.c \
 	%D%/idle_lanes.c \
 	%D%/large_copies.c \
+	%D%/local_memory.c \
 	%D%/maths.c \
 	%D%/parting.c \
 	%D%/parts.c \

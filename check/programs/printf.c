@@ -3,6 +3,7 @@
 #include "check/programs/expect.h"
 #include <assert.h>
 #include <unistd.h>
+#include <wchar.h>
 
 static const char *const seasons[] = {"spring", "summer", "autumn", "winter"};
 
@@ -14,6 +15,9 @@ static void print_all(int n, long big, double x, const void *nowhere)
     printf("%f %.3e %g %a\n", x, x * 1e100, (float)x, x);
     printf("[%*d] [%-*.*f] [%.*s]\n", n, n, 12, n, x, n, "truncated");
     printf("%s %8s %s\n", seasons[n % 4], n > 1 ? "many" : "one", &"pointer into"[n]);
+    printf(n > 1 ? "%s has %td%lc\n" : "%s\n", __func__, (ptrdiff_t)-n, (wint_t)'z');
+    printf("%s", "");
+    printf("%#g %G % d %ls\n", (double)(sy_half)x, x / (n - 3), n, L"wide");
     printf("%d %d %d %d %d %d %d %d %ld %g\n", n, 2, 3, 4, 5, 6, 7, 8, big, x);
 }
 
