@@ -11,9 +11,10 @@ enum {
     KEPT_WORKSPACE_BYTES = 4 << 20, /* a larger one is freed after its job */
 };
 
-/* Where this thread claims, and how many parts it has yet to see the end of. */
-static _Thread_local struct {
-    unsigned part, parts_left;
+/* Where this thread claims. It has copies of the job's fields, whose cache line other threads write. */
+static _Thread_local struct cursor {
+    job_part *parts;
+    unsigned part_count, shares, part, parts_left;
 } cursor;
 
 /* Stands for a failure that there was no memory to describe. */
@@ -47,8 +48,7 @@ void job_divide(job *task, job_part *parts, unsigned threads)
 
 void job_work(job *task, unsigned part, workspace *memory)
 {
-    cursor.part = part;
-    cursor.parts_left = task->part_count;
+    cursor = (struct cursor){task->parts, task->part_count, task->shares, part % task->part_count, task->part_count};
     task->work(task, memory);
     if (memory->bytes > KEPT_WORKSPACE_BYTES)
         workspace_release(memory);
@@ -69,10 +69,11 @@ static bool claim_from(job_part *part, unsigned shares, uint64_t *first, uint64_
 
 bool job_claim(job *task, uint64_t *first, uint64_t *end)
 {
-    for (; cursor.parts_left && !task->failure; cursor.parts_left--) {
-        if (claim_from(&task->parts[cursor.part], task->shares, first, end))
+    (void)task;
+    for (; cursor.parts_left; cursor.parts_left--) {
+        if (claim_from(&cursor.parts[cursor.part], cursor.shares, first, end))
             return true;
-        cursor.part = (cursor.part + 1) % task->part_count;
+        cursor.part = (cursor.part + 1) % cursor.part_count;
     }
     return false;
 }
@@ -95,4 +96,6 @@ void job_fail(job *task, sy_status status, const char *format, ...)
     }
     if (!atomic_compare_exchange_strong(&task->failure, &none, failure ? failure : (fault *)&no_memory))
         free(failure);
+    for (unsigned i = 0; i < task->part_count; i++)
+        task->parts[i].next = task->parts[i].end;
 }

@@ -22,7 +22,6 @@ void workspace_release(workspace *memory);
 typedef struct {
     _Alignas(CACHE_LINE) _Atomic uint64_t next;
     uint64_t first, end;
-    bool is_taken; /* some thread began here; the pool's lock covers this */
 } job_part;
 
 typedef struct job job;
@@ -42,8 +41,10 @@ struct job {
     unsigned part_count, shares;
 
     /* The pool's. */
-    unsigned seats, workers;
-    bool is_offered, has_guest;
+    atomic_uint seats;  /* those that have not been left */
+    unsigned vacancies; /* the seats to which nobody has been invited */
+    atomic_bool is_closed;
+    bool has_guest;
     job *next;
 };
 
@@ -57,7 +58,7 @@ void job_free_failure(fault *failure);
 
 /* `parts` has room for one for each thread. */
 void job_divide(job *task, job_part *parts, unsigned threads);
-/* Begins with the given part, and then helps with the others. */
+/* Begins with the given part, modulo their number, and then helps with the others. */
 void job_work(job *task, unsigned part, workspace *memory);
 
 #endif

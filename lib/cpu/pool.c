@@ -1,51 +1,227 @@
-/* Workers take the oldest job that has a free seat. A job has no more seats than there are cores, so a thread that
-   waits for it works in a worker's place, and not against it. */
+/* A job has a seat for each core, and each idle worker is invited to one, so that workers never queue for a lock. An
+   invitation can be taken back until it is accepted: no job waits for a worker that is slow to wake.
+
+   The thread that submits a job mostly goes on to wait for it, and then takes a seat as a guest. So that there are no
+   more threads than cores, the last worker is a reserve, which accepts only when no guest has come. */
 #include "lib/cpu/pool.h"
+
+#include "lib/cpu/spin.h"
 
 #include <errno.h>
 #include <fenv.h>
-#include <pthread.h>
-#include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <time.h>
+#include <unistd.h>
 
-#define SPIN_SECONDS 200e-6 /* a few times what it costs to sleep and be woken */
-enum { PAUSES_BETWEEN_YIELDS = 32 };
+enum { RESERVE_DELAY_MICROSECONDS = 500 };
 
-/* All the workers want the lock at once, each for a moment, so it spins before it sleeps. */
-#define EMPTY_POOL .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .has_work = PTHREAD_COND_INITIALIZER
+typedef struct {
+    _Alignas(CACHE_LINE) _Atomic(job *) invitation; /* NULL while it is idle, and `&busy` while it works */
+    atomic_bool is_asleep;
+    sem_t alarm;
+} worker;
+
+static job busy;
 
 static struct pool {
     pthread_mutex_t lock;
-    pthread_cond_t has_work;
-    job *jobs; /* those on offer, oldest first */
-    unsigned max_threads, threads, spinning, sleeping;
-    _Alignas(CACHE_LINE) atomic_bool has_jobs;
-} pool = {EMPTY_POOL, .max_threads = 1};
+    worker *workers;
+    unsigned max_threads, threads;
+    job *queue; /* the jobs with vacancies, oldest first */
+    atomic_bool has_seen_guest;
+    _Alignas(CACHE_LINE) atomic_bool has_queue;
+} pool = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .max_threads = 1};
 
-double cpu_seconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+/* ---- with the lock held ---- */
 
-static void pause_briefly(void)
+static void invite_idle_workers(job *task)
 {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-}
-
-bool spin_until(const atomic_bool *flag)
-{
-    for (double end = cpu_seconds_now() + SPIN_SECONDS; !*flag && cpu_seconds_now() < end;) {
-        sched_yield();
-        for (unsigned i = 0; i < PAUSES_BETWEEN_YIELDS && !*flag; i++)
-            pause_briefly();
+    for (worker *w = pool.workers; w < pool.workers + pool.threads && task->vacancies; w++) {
+        if (!atomic_compare_exchange_strong(&w->invitation, &(job *){NULL}, task))
+            continue;
+        task->vacancies--;
+        if (w->is_asleep && atomic_exchange(&w->is_asleep, false))
+            sem_post(&w->alarm);
     }
-    return *flag;
+}
+
+/* Also drops the jobs that have lost their vacancies in other ways. */
+static void serve_queue(void)
+{
+    for (job **link = &pool.queue; *link;) {
+        invite_idle_workers(*link);
+        if ((*link)->vacancies)
+            link = &(*link)->next;
+        else
+            *link = (*link)->next;
+    }
+    pool.has_queue = pool.queue != NULL;
+}
+
+/* A worker that turns idle either sees the flag, or is found by the search after it. */
+static void enqueue(job *task)
+{
+    job **end = &pool.queue;
+    while (*end)
+        end = &(*end)->next;
+    *end = task;
+    pool.has_queue = true;
+    serve_queue();
+}
+
+static bool take_back(worker *w, job *task)
+{
+    return w->invitation == task && atomic_compare_exchange_strong(&w->invitation, &task, NULL);
+}
+
+/* Frees a seat that nobody has accepted, and says which part goes with it. */
+static bool find_seat_for_guest(job *task, unsigned *part)
+{
+    for (*part = pool.threads; (*part)--;)
+        if (take_back(&pool.workers[*part], task))
+            return true;
+    if (!task->vacancies)
+        return false;
+    *part = --task->vacancies;
+    serve_queue();
+    return true;
+}
+
+/* ---- without it ---- */
+
+/* Returns the number of seats that were never taken. */
+static unsigned close_job(job *task)
+{
+    pthread_mutex_lock(&pool.lock);
+    unsigned empty = task->vacancies;
+    task->vacancies = 0;
+    for (unsigned i = 0; i < pool.threads; i++)
+        empty += take_back(&pool.workers[i], task);
+    if (pool.queue)
+        serve_queue();
+    pthread_mutex_unlock(&pool.lock);
+    return empty;
+}
+
+/* Whoever leaves has seen the end of the items. */
+static void leave_seat(job *task)
+{
+    unsigned seats = 1 + (atomic_exchange(&task->is_closed, true) ? 0 : close_job(task));
+    if (atomic_fetch_sub(&task->seats, seats) == seats) {
+        free(task->parts);
+        task->finish(task);
+    }
+}
+
+static bool is_reserve(const worker *self)
+{
+    return self != pool.workers && self == pool.workers + pool.max_threads - 1;
+}
+
+static void sleep_until_invited(worker *self)
+{
+    self->is_asleep = true;
+    if (!self->invitation)
+        sem_wait(&self->alarm);
+    self->is_asleep = false;
+}
+
+static void stand_aside(worker *self)
+{
+    do {
+        sleep_until_invited(self);
+        usleep(RESERVE_DELAY_MICROSECONDS);
+    } while (!self->invitation);
+    pool.has_seen_guest = false;
+}
+
+static job *accept_invitation(worker *self)
+{
+    if (pool.has_queue) {
+        pthread_mutex_lock(&pool.lock);
+        serve_queue();
+        pthread_mutex_unlock(&pool.lock);
+    }
+    bool is_in_reserve = is_reserve(self);
+    for (spinner patience = {0};;) {
+        if (is_in_reserve && pool.has_seen_guest)
+            stand_aside(self);
+        job *task = self->invitation;
+        if (task && atomic_compare_exchange_strong(&self->invitation, &task, &busy))
+            return task;
+        if (!spin(&patience)) {
+            sleep_until_invited(self);
+            patience = (spinner){0};
+        }
+    }
+}
+
+static void *serve(void *argument)
+{
+    worker *self = argument;
+    workspace memory = {0};
+    fesetenv(FE_DFL_ENV);
+    for (;;) {
+        job *task = accept_invitation(self);
+        job_work(task, self - pool.workers, &memory);
+        self->invitation = NULL;
+        leave_seat(task);
+    }
+    return NULL;
+}
+
+/* A worker takes none of the program's signals but those that it causes itself. */
+static bool start_worker(worker *new_worker)
+{
+    static const int own_faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(own_faults); i++)
+        sigdelset(&blocked, own_faults[i]);
+
+    *new_worker = (worker){0};
+    sem_init(&new_worker->alarm, false, 0);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    bool has_started = pthread_attr_setsigmask_np(&attributes, &blocked) == 0 &&
+                       pthread_create(&thread, &attributes, serve, new_worker) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
+}
+
+static bool offer(job *task)
+{
+    unsigned seats = task->item_count < pool.max_threads ? task->item_count : pool.max_threads;
+    if (!pool.workers)
+        pool.workers = aligned_alloc(CACHE_LINE, pool.max_threads * sizeof *pool.workers);
+    job_part *parts = pool.workers ? aligned_alloc(CACHE_LINE, seats * sizeof *parts) : NULL;
+    if (!parts)
+        return false;
+    job_divide(task, parts, seats);
+    task->seats = task->vacancies = seats;
+    invite_idle_workers(task);
+    while (task->vacancies && pool.threads < pool.max_threads && start_worker(&pool.workers[pool.threads])) {
+        pool.threads++;
+        invite_idle_workers(task);
+    }
+    if (!pool.threads) {
+        task->vacancies = 0;
+        free(parts);
+    } else if (task->vacancies) {
+        enqueue(task);
+    }
+    return pool.threads != 0;
+}
+
+bool pool_submit(job *task)
+{
+    pthread_mutex_lock(&pool.lock);
+    bool is_offered = offer(task);
+    pthread_mutex_unlock(&pool.lock);
+    return is_offered;
 }
 
 /* The program's own thread keeps its errno and its floating-point environment. */
@@ -68,166 +244,33 @@ void pool_run_here(job *task, workspace *memory)
     task->parts = NULL;
 }
 
-/* ---- with the lock held ---- */
-
-static job *await_job(void)
-{
-    while (!pool.jobs) {
-        pool.spinning++;
-        pthread_mutex_unlock(&pool.lock);
-        bool is_lucky = spin_until(&pool.has_jobs);
-        pthread_mutex_lock(&pool.lock);
-        pool.spinning--;
-        if (is_lucky || pool.jobs)
-            continue;
-        pool.sleeping++;
-        pthread_cond_wait(&pool.has_work, &pool.lock);
-        pool.sleeping--;
-    }
-    return pool.jobs;
-}
-
-static void withdraw(job *task)
-{
-    if (!task->is_offered)
-        return;
-    job **link = &pool.jobs;
-    while (*link != task)
-        link = &(*link)->next;
-    *link = task->next;
-    task->is_offered = false;
-    pool.has_jobs = pool.jobs != NULL;
-}
-
-/* Returns the part to begin with: the one that this thread had in its last job, if it is free. */
-static unsigned take_seat(job *task)
-{
-    static _Thread_local unsigned last_part;
-    if (++task->workers == task->seats)
-        withdraw(task);
-    if (task->part_count == 1)
-        return 0;
-    last_part %= task->part_count;
-    while (task->parts[last_part].is_taken)
-        last_part = (last_part + 1) % task->part_count;
-    task->parts[last_part].is_taken = true;
-    return last_part;
-}
-
-static void leave_seat(job *task)
-{
-    withdraw(task);
-    if (--task->workers)
-        return;
-    pthread_mutex_unlock(&pool.lock);
-    free(task->parts);
-    task->finish(task);
-    pthread_mutex_lock(&pool.lock);
-}
-
-static void *serve(void *unused)
-{
-    workspace memory = {0};
-    fesetenv(FE_DFL_ENV);
-    pthread_mutex_lock(&pool.lock);
-    for (;;) {
-        job *task = await_job();
-        unsigned part = take_seat(task);
-        pthread_mutex_unlock(&pool.lock);
-        job_work(task, part, &memory);
-        pthread_mutex_lock(&pool.lock);
-        leave_seat(task);
-    }
-    return unused;
-}
-
-/* A worker takes none of the program's signals but those that it causes itself. */
-static bool start_worker(void)
-{
-    static const int own_faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(own_faults); i++)
-        sigdelset(&blocked, own_faults[i]);
-
-    pthread_attr_t attributes;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    bool has_started = pthread_attr_setsigmask_np(&attributes, &blocked) == 0 &&
-                       pthread_create(&thread, &attributes, serve, NULL) == 0;
-    pthread_attr_destroy(&attributes);
-    return has_started;
-}
-
-static void find_workers(unsigned wanted)
-{
-    unsigned found = pool.spinning;
-    if (found + pool.sleeping <= wanted) {
-        pthread_cond_broadcast(&pool.has_work);
-        found += pool.sleeping;
-    } else {
-        for (; found < wanted; found++)
-            pthread_cond_signal(&pool.has_work);
-    }
-    for (; found < wanted && pool.threads < pool.max_threads && start_worker(); found++)
-        pool.threads++;
-}
-
-static bool offer(job *task)
-{
-    task->seats = task->item_count < pool.max_threads ? task->item_count : pool.max_threads;
-    /* Idle workers may be on their way to the jobs that are there already. */
-    find_workers(pool.jobs ? pool.max_threads : task->seats);
-    job_part *parts = pool.threads ? aligned_alloc(CACHE_LINE, task->seats * sizeof *parts) : NULL;
-    if (!parts)
-        return false;
-    job_divide(task, parts, task->seats);
-    job **end = &pool.jobs;
-    while (*end)
-        end = &(*end)->next;
-    *end = task;
-    task->is_offered = pool.has_jobs = true;
-    return true;
-}
-
-/* ---- without it ---- */
-
-bool pool_submit(job *task)
-{
-    pthread_mutex_lock(&pool.lock);
-    bool is_offered = offer(task);
-    pthread_mutex_unlock(&pool.lock);
-    return is_offered;
-}
-
 bool pool_help(job *task, workspace *memory, pthread_mutex_t *held)
 {
+    unsigned part;
+    pool.has_seen_guest = true;
     pthread_mutex_lock(&pool.lock);
-    if (!task->is_offered || task->has_guest) {
-        pthread_mutex_unlock(&pool.lock);
-        return false;
+    bool has_seat = !task->has_guest && find_seat_for_guest(task, &part);
+    task->has_guest |= has_seat;
+    pthread_mutex_unlock(&pool.lock);
+    if (has_seat) {
+        pthread_mutex_unlock(held);
+        work_as_guest(task, part, memory);
+        leave_seat(task);
+        pthread_mutex_lock(held);
     }
-    task->has_guest = true;
-    unsigned part = take_seat(task);
-    pthread_mutex_unlock(&pool.lock);
-    pthread_mutex_unlock(held);
-    work_as_guest(task, part, memory);
-    pthread_mutex_lock(&pool.lock);
-    leave_seat(task);
-    pthread_mutex_unlock(&pool.lock);
-    pthread_mutex_lock(held);
-    return true;
+    return has_seat;
 }
 
 void pool_set_threads(unsigned threads)
 {
     pthread_mutex_lock(&pool.lock);
-    pool.max_threads = threads;
+    if (!pool.workers)
+        pool.max_threads = threads;
     pthread_mutex_unlock(&pool.lock);
 }
 
 void pool_forget(void)
 {
-    pool = (struct pool){EMPTY_POOL, .max_threads = pool.max_threads};
+    pool = (struct pool){
+        .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .workers = pool.workers, .max_threads = pool.max_threads};
 }

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-/* Sets the most workers that there will be; they start when they are first needed. */
+/* Before the first job, sets the most workers that there will be; they start when they are first needed. */
 void pool_set_threads(unsigned threads);
 /* Returns false, and leaves the job alone, if there is no worker and none can be started. */
 bool pool_submit(job *task);
@@ -17,9 +17,5 @@ void pool_run_here(job *task, workspace *memory);
 bool pool_help(job *task, workspace *memory, pthread_mutex_t *held);
 /* For the child of a fork: forgets the workers and their jobs. */
 void pool_forget(void);
-
-double cpu_seconds_now(void);
-/* Spins for a short while, until the flag is set; false if it is not by then. */
-bool spin_until(const atomic_bool *flag);
 
 #endif

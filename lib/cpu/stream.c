@@ -1,6 +1,8 @@
 /* Whoever ends a stream's command starts its next, so no thread is kept for a stream and none blocks on a marker. */
 #include "lib/cpu/stream.h"
 
+#include "lib/cpu/spin.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -8,6 +10,7 @@ struct stream {
     command *first, *last; /* the first is running or held */
     fault *failure;        /* since the last marker */
     stream *next_held;
+    marker *watched; /* one of its own, whose waiting thread would like to help */
     bool is_timed;
     unsigned generation;
     workspace memory; /* for the commands that do not run on a worker */
@@ -16,6 +19,7 @@ struct stream {
 struct marker {
     atomic_bool is_reached;
     atomic_uint references;
+    atomic_uint news; /* counts what a waiting thread should look at */
     bool has_sleepers;
     fault *failure;
     stream *stream; /* its own, which lasts at least until it is reached */
@@ -27,14 +31,14 @@ struct marker {
 /* The lock covers every stream and marker. A fork starts a new generation: what an older one had in flight is lost. */
 static struct {
     pthread_mutex_t lock;
-    pthread_cond_t has_reached;
+    pthread_cond_t has_news;
     unsigned generation;
-} streams = {.lock = PTHREAD_MUTEX_INITIALIZER, .has_reached = PTHREAD_COND_INITIALIZER};
+} streams = {.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, .has_news = PTHREAD_COND_INITIALIZER};
 
 static void start_generation(void)
 {
-    pthread_mutex_init(&streams.lock, NULL);
-    pthread_cond_init(&streams.has_reached, NULL);
+    streams.lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+    pthread_cond_init(&streams.has_news, NULL);
     streams.generation++;
     pool_forget();
 }
@@ -88,21 +92,30 @@ bool cpu_is_reached(device *owner, marker *point)
 
 /* ---- with the lock held ---- */
 
+static void announce(marker *point)
+{
+    point->news++;
+    if (point->has_sleepers)
+        pthread_cond_broadcast(&streams.has_news);
+    point->has_sleepers = false;
+}
+
 /* Adds the streams that waited for the marker to `ready`. */
 static void reach(stream *own, marker *point, stream **ready)
 {
     point->failure = own->failure;
     own->failure = NULL;
-    point->seconds = own->is_timed ? cpu_seconds_now() : -1;
+    point->seconds = own->is_timed ? monotonic_seconds() : -1;
     while (point->held) {
         stream *freed = point->held;
         point->held = freed->next_held;
         freed->next_held = *ready;
         *ready = freed;
     }
+    if (own->watched == point)
+        own->watched = NULL;
     point->is_reached = true;
-    if (point->has_sleepers)
-        pthread_cond_broadcast(&streams.has_reached);
+    announce(point);
 }
 
 static void retire_first(stream *line)
@@ -129,8 +142,11 @@ static bool start_first(stream *line, stream **ready, bool may_run_here)
         next->awaits->held = line;
         return false;
     } else if (next->job.work) {
-        if (!(next->is_small && may_run_here) && pool_submit(&next->job))
+        if (!(next->is_small && may_run_here) && pool_submit(&next->job)) {
+            if (line->watched)
+                announce(line->watched);
             return false;
+        }
         pthread_mutex_unlock(&streams.lock);
         pool_run_here(&next->job, &line->memory);
         pthread_mutex_lock(&streams.lock);
@@ -214,30 +230,36 @@ bool cpu_wait_on_device(stream *line, marker *point, fault *why)
     return true;
 }
 
-/* Only the commands before the marker: any other might outlast the wait. */
-static void help_towards(marker *point)
+/* The next two are called with the lock held, and let go of it meanwhile. */
+
+static void await_news(marker *point)
 {
-    pthread_mutex_lock(&streams.lock);
-    while (!point->is_reached && pool_help(&point->stream->first->job, &point->stream->memory, &streams.lock))
-        continue;
+    unsigned seen = point->news;
+    point->stream->watched = point;
     pthread_mutex_unlock(&streams.lock);
+    for (spinner patience = {0}; point->news == seen && spin(&patience);)
+        continue;
+    pthread_mutex_lock(&streams.lock);
+    while (point->news == seen) {
+        point->has_sleepers = true;
+        pthread_cond_wait(&streams.has_news, &streams.lock);
+    }
 }
 
-static void sleep_until_reached(marker *point)
+/* Works only on the commands before the marker: any other might outlast the wait. */
+static void help_until_reached(marker *point)
 {
-    pthread_mutex_lock(&streams.lock);
-    point->has_sleepers = true;
     while (!point->is_reached)
-        pthread_cond_wait(&streams.has_reached, &streams.lock);
-    pthread_mutex_unlock(&streams.lock);
+        if (!pool_help(&point->stream->first->job, &point->stream->memory, &streams.lock))
+            await_news(point);
 }
 
 bool cpu_wait(device *owner, marker *point, fault *why)
 {
     if (!cpu_is_reached(owner, point)) {
-        help_towards(point);
-        if (!spin_until(&point->is_reached))
-            sleep_until_reached(point);
+        pthread_mutex_lock(&streams.lock);
+        help_until_reached(point);
+        pthread_mutex_unlock(&streams.lock);
     }
     if (!point->is_reached)
         return fault_set(why, SY_BACKEND_FAILED, "the process forked while the command was in flight");
