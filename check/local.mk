@@ -20,6 +20,7 @@ check_runtime_tests_LDADD = lib/libruntime.la $(CHECK_LIBS)
 
 include check/compiler/local.mk
 include check/runtime/local.mk
+include check/cpu/local.mk
 include check/cuda/local.mk
 include check/opencl/local.mk
 include check/programs/local.mk

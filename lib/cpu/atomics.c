@@ -3,70 +3,79 @@
 #include "lib/cpu/interpreter.h"
 #include "spirv/ir/meaning.h"
 
+/* Known early, they let the processor overlap updates of different cells. */
+static void find_addresses(wave *w, const step *s, size_t chunk, uintptr_t *addresses)
+{
+    bc_access access = s->code.access;
+    uintptr_t base = base_of(w, s);
+    const void *indices = indices_of(operand_of(w, s, 1), access.index, chunk);
+    for (size_t lane = 0; lane < BC_CHUNK_LANES; lane++)
+        addresses[lane] = base + index_at(indices, access.index, lane) * access.scale;
+}
+
 /* Registers are read as integers of the operation's width; only FADD looks at them as floats. */
 #define COMBINATION(NAME, text, signature, properties, spirv, meaning) \
     case IR_##NAME:                                                    \
         return meaning;
 
-#define ATOMICS_OF_WIDTH(T, FLOAT)                                                                                   \
-    ALWAYS_INLINE T combined_##T(ir_op combine, T a, T b)                                                            \
-    {                                                                                                                \
-        union {                                                                                                      \
-            T bits;                                                                                                  \
-            FLOAT number;                                                                                            \
-        } x = {a}, y = {b};                                                                                          \
-        switch (combine) {                                                                                           \
-            IR_INTEGER_BINARY_OPS(COMBINATION)                                                                       \
-        default:                                                                                                     \
-            x.number += y.number;                                                                                    \
-            return x.bits;                                                                                           \
-        }                                                                                                            \
-    }                                                                                                                \
-    ALWAYS_INLINE T local_##T(ir_op op, ir_op combine, T *cell, T a, T b)                                            \
-    {                                                                                                                \
-        T old = *cell;                                                                                               \
-        if (op == IR_ATOMIC_CAS)                                                                                     \
-            *cell = old == a ? b : old;                                                                              \
-        else if (op != IR_ATOMIC_LOAD)                                                                               \
-            *cell = op == IR_ATOMIC_UPDATE ? combined_##T(combine, old, a) : a;                                      \
-        return old;                                                                                                  \
-    }                                                                                                                \
-    ALWAYS_INLINE T global_##T(ir_op op, ir_op combine, T *cell, T a, T b)                                           \
-    {                                                                                                                \
-        if (op == IR_ATOMIC_STORE)                                                                                   \
-            return __atomic_store_n(cell, a, __ATOMIC_RELAXED), 0;                                                   \
-        if (op == IR_ATOMIC_EXCHANGE)                                                                                \
-            return __atomic_exchange_n(cell, a, __ATOMIC_RELAXED);                                                   \
-        if (op == IR_ATOMIC_CAS)                                                                                     \
-            return __atomic_compare_exchange_n(cell, &a, b, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), a;           \
-        if (op == IR_ATOMIC_UPDATE && combine == IR_ADD)                                                             \
-            return __atomic_fetch_add(cell, a, __ATOMIC_RELAXED);                                                    \
-        T old = __atomic_load_n(cell, __ATOMIC_RELAXED);                                                             \
-        while (op == IR_ATOMIC_UPDATE && combined_##T(combine, old, a) != old &&                                     \
-               !__atomic_compare_exchange_n(cell, &old, combined_##T(combine, old, a), true, __ATOMIC_RELAXED,       \
-                                            __ATOMIC_RELAXED))                                                       \
-            continue;                                                                                                \
-        return old;                                                                                                  \
-    }                                                                                                                \
-    ALWAYS_INLINE const step *atomic_##T(bool is_local, ir_op op, ir_op combine, wave *w, const step *s)             \
-    {                                                                                                                \
-        bc_access access = s->code.access;                                                                           \
-        uintptr_t base = base_of(w, s);                                                                              \
-        vector out = result_of(w, s), index = operand_of(w, s, 1), x = operand_of(w, s, 2), y = operand_of(w, s, 3); \
-        EACH_CHUNK(chunk, w)                                                                                         \
-        {                                                                                                            \
-            const void *indices = indices_of(index, access.index, chunk);                                            \
-            EACH_ACTIVE_LANE(lane, w, chunk)                                                                         \
-            {                                                                                                        \
-                T *cell = (T *)(base + index_at(indices, access.index, lane) * access.scale);                        \
-                T a = op == IR_ATOMIC_LOAD ? 0 : LANES(T, x, chunk)[lane];                                           \
-                T b = op == IR_ATOMIC_CAS ? LANES(T, y, chunk)[lane] : 0;                                            \
-                T old = is_local ? local_##T(op, combine, cell, a, b) : global_##T(op, combine, cell, a, b);         \
-                if (op != IR_ATOMIC_STORE)                                                                           \
-                    LANES(T, out, chunk)[lane] = old;                                                                \
-            }                                                                                                        \
-        }                                                                                                            \
-        return s + 1;                                                                                                \
+#define ATOMICS_OF_WIDTH(T, FLOAT)                                                                             \
+    ALWAYS_INLINE T combined_##T(ir_op combine, T a, T b)                                                      \
+    {                                                                                                          \
+        union {                                                                                                \
+            T bits;                                                                                            \
+            FLOAT number;                                                                                      \
+        } x = {a}, y = {b};                                                                                    \
+        switch (combine) {                                                                                     \
+            IR_INTEGER_BINARY_OPS(COMBINATION)                                                                 \
+        default:                                                                                               \
+            x.number += y.number;                                                                              \
+            return x.bits;                                                                                     \
+        }                                                                                                      \
+    }                                                                                                          \
+    ALWAYS_INLINE T local_##T(ir_op op, ir_op combine, T *cell, T a, T b)                                      \
+    {                                                                                                          \
+        T old = *cell;                                                                                         \
+        if (op == IR_ATOMIC_CAS)                                                                               \
+            *cell = old == a ? b : old;                                                                        \
+        else if (op != IR_ATOMIC_LOAD)                                                                         \
+            *cell = op == IR_ATOMIC_UPDATE ? combined_##T(combine, old, a) : a;                                \
+        return old;                                                                                            \
+    }                                                                                                          \
+    ALWAYS_INLINE T global_##T(ir_op op, ir_op combine, T *cell, T a, T b)                                     \
+    {                                                                                                          \
+        if (op == IR_ATOMIC_STORE)                                                                             \
+            return __atomic_store_n(cell, a, __ATOMIC_RELAXED), 0;                                             \
+        if (op == IR_ATOMIC_EXCHANGE)                                                                          \
+            return __atomic_exchange_n(cell, a, __ATOMIC_RELAXED);                                             \
+        if (op == IR_ATOMIC_CAS)                                                                               \
+            return __atomic_compare_exchange_n(cell, &a, b, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), a;     \
+        if (op == IR_ATOMIC_UPDATE && combine == IR_ADD)                                                       \
+            return __atomic_fetch_add(cell, a, __ATOMIC_RELAXED);                                              \
+        T old = __atomic_load_n(cell, __ATOMIC_RELAXED);                                                       \
+        while (op == IR_ATOMIC_UPDATE && combined_##T(combine, old, a) != old &&                               \
+               !__atomic_compare_exchange_n(cell, &old, combined_##T(combine, old, a), true, __ATOMIC_RELAXED, \
+                                            __ATOMIC_RELAXED))                                                 \
+            continue;                                                                                          \
+        return old;                                                                                            \
+    }                                                                                                          \
+    ALWAYS_INLINE const step *atomic_##T(bool is_local, ir_op op, ir_op combine, wave *w, const step *s)       \
+    {                                                                                                          \
+        vector out = result_of(w, s), x = operand_of(w, s, 2), y = operand_of(w, s, 3);                        \
+        EACH_CHUNK(chunk, w)                                                                                   \
+        {                                                                                                      \
+            uintptr_t cells[BC_CHUNK_LANES];                                                                   \
+            find_addresses(w, s, chunk, cells);                                                                \
+            T *olds = LANES(T, out, chunk), *first = LANES(T, x, chunk), *second = LANES(T, y, chunk);         \
+            EACH_ACTIVE_LANE(lane, w, chunk)                                                                   \
+            {                                                                                                  \
+                T *cell = (T *)cells[lane];                                                                    \
+                T a = op == IR_ATOMIC_LOAD ? 0 : first[lane], b = op == IR_ATOMIC_CAS ? second[lane] : 0;      \
+                T old = is_local ? local_##T(op, combine, cell, a, b) : global_##T(op, combine, cell, a, b);   \
+                if (op != IR_ATOMIC_STORE)                                                                     \
+                    olds[lane] = old;                                                                          \
+            }                                                                                                  \
+        }                                                                                                      \
+        return s + 1;                                                                                          \
     }
 
 ATOMICS_OF_WIDTH(uint32_t, float)

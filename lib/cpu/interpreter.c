@@ -2,14 +2,15 @@
 #include "lib/cpu/interpreter.h"
 
 /* An earlier table overrides a later one. */
-#define TABLES_OF(isa) maths_handlers_##isa, mask_handlers_##isa, access_handlers_##isa, arithmetic_handlers_##isa
+#define TABLES_OF(isa) \
+    maths_handlers_##isa, mask_handlers_##isa, access_handlers_##isa, arithmetic_handlers_##isa, fused_handlers_##isa
 #define DECLARE_TABLES(NAME, isa)                                                                      \
     extern const handler_entry maths_handlers_##isa[], mask_handlers_##isa[], access_handlers_##isa[], \
-        arithmetic_handlers_##isa[];
+        arithmetic_handlers_##isa[], fused_handlers_##isa[];
 #define LIST_TABLES(NAME, isa) [CPU_##NAME] = {position_handlers, meeting_handlers, atomic_handlers, TABLES_OF(isa)},
 
 CPU_BUILT_ISAS(DECLARE_TABLES)
-static const handler_entry *const tables[CPU_ISA_COUNT][7] = {CPU_BUILT_ISAS(LIST_TABLES)};
+static const handler_entry *const tables[CPU_ISA_COUNT][8] = {CPU_BUILT_ISAS(LIST_TABLES)};
 
 handler *interpreter_find_handler(const ir_kernel *kernel, bc_opcode opcode, cpu_isa isa)
 {
@@ -68,8 +69,9 @@ static bool set_up(runner *r, const launch *grid, workspace *memory)
     size_t wave_bytes =
         ir_align_up(sizeof(wave) + bytecode->register_bytes + most_parked * sizeof(parked_lanes), BC_ALIGN);
     size_t local_bytes = ir_align_up(bytecode->local_bytes + grid->local_bytes, bytecode->memory_align);
+    r->group.private_count = bytecode->has_lone_waves && bytecode->lanes < r->items ? bytecode->lanes : r->items;
     char *start = workspace_reserve(memory, wave_count * wave_bytes + bytecode->memory_align + local_bytes +
-                                                r->items * bytecode->private_bytes);
+                                                r->group.private_count * bytecode->private_bytes);
     if (!start)
         return false;
     r->group.local_memory = ir_align_up((uintptr_t)start + wave_count * wave_bytes, bytecode->memory_align);
@@ -164,9 +166,10 @@ static void link_program(void *user)
 bool interpreter_compile(ir_kernel *kernel, cpu_isa isa, program **result, fault *why)
 {
     compilation c = {kernel, isa, NULL};
-    if (!fault_try(why, kernel->context, link_program, &c) ||
-        !cpu_program_init(&c.result->base, kernel, c.result->bytecode.local_bytes, interpret, why))
+    if (!fault_try(why, kernel->context, link_program, &c))
         return false;
+    const bc_program *bytecode = &c.result->bytecode;
     *result = &c.result->base.base;
-    return true;
+    return cpu_program_init(&c.result->base, kernel, bytecode->local_bytes - bytecode->interleaved_bytes, interpret,
+                            why);
 }

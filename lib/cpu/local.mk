@@ -15,6 +15,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/pool.h \
 	%D%/program.c \
 	%D%/program.h \
+	%D%/spin.h \
 	%D%/stream.c \
 	%D%/stream.h \
 	%D%/wave.c \
@@ -24,11 +25,12 @@ lib_libruntime_la_SOURCES += \
 HANDLER_FILES = \
 	%D%/handlers/access.c \
 	%D%/handlers/arithmetic.c \
+	%D%/handlers/fused.c \
 	%D%/handlers/handlers.h \
 	%D%/handlers/masks.c \
 	%D%/handlers/maths.c
-HANDLER_OPTIONS = $(AM_CFLAGS) -fopenmp-simd -fpeel-loops -fno-math-errno -fno-trapping-math -fno-strict-aliasing
-AVX2_OPTIONS = -mavx2 -mfma -mf16c -mbmi -mbmi2 -mtune=haswell
+HANDLER_OPTIONS = $(AM_CFLAGS) -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing
+AVX2_OPTIONS = -mavx2 -mfma -mf16c -mbmi -mbmi2 -mtune=haswell -fpeel-loops
 LINT_FLAGS += -DISA=generic
 
 noinst_LTLIBRARIES += %D%/libgeneric.la

@@ -94,7 +94,8 @@ HANDLER(private_memory)
     uint64_t start = w->group->private_memory + s->code.bits, stride = w->group->private_bytes;
     EACH_CHUNK(chunk, w)
     {
-        uint64_t *result = LANES(uint64_t, result_of(w, s), chunk), first = first_item(w, chunk);
+        uint64_t *result = LANES(uint64_t, result_of(w, s), chunk),
+                 first = first_item(w, chunk) % w->group->private_count;
         for (uint32_t lane = 0; lane < BC_CHUNK_LANES; lane++)
             result[lane] = start + (first + lane) * stride;
     }

@@ -34,6 +34,7 @@ typedef struct {
     const void *arguments;
     uintptr_t local_memory, private_memory;
     uint64_t private_bytes;
+    uint32_t private_count; /* work-items this far apart share their private memory */
     uint32_t alive[CPU_MAX_GROUP_SIZE / BC_CHUNK_LANES + BC_MAX_CHUNKS]; /* the work-items that have not returned */
 } group;
 

@@ -2,7 +2,7 @@
    once, as a scalar, and the access itself widens and scales the one index that is left. */
 #include "spirv/bytecode/emitter.h"
 
-enum { MAX_DEPTH = 8 };
+enum { MAX_DEPTH = 8, LEAST_AHEAD = 128 };
 
 /* One part of a sum. */
 typedef struct {
@@ -128,16 +128,52 @@ static address address_of(bc_emitter *e, const ir_value *access)
     return sum;
 }
 
-/* Strides hold along a row, so they are of use if no piece lies in two rows. */
+/* The longest run that never lies in two rows, or 0. */
+static uint32_t run_in_a_row(const ir_kernel *kernel)
+{
+    const uint32_t *size = kernel->group_size;
+    if (size[1] * size[2] == 1)
+        return BC_CHUNK_LANES;
+    for (uint32_t run = BC_CHUNK_LANES; size[0] && run >= BC_PIECE_LANES; run /= 2)
+        if (size[0] % run == 0)
+            return run;
+    return 0;
+}
+
+/* Strides hold only along a row. */
+static ir_shape shape_in_a_run(const bc_emitter *e, const ir_value *access)
+{
+    if (!access->operand_count || !run_in_a_row(e->kernel))
+        return (ir_shape){.spread = IR_SCATTERED};
+    return ir_shape_in(&e->uniformity, access->operands[0], e->block);
+}
+
 static bc_pattern pattern_of(const bc_emitter *e, const ir_value *access, ir_type type)
 {
-    const uint32_t *size = e->kernel->group_size;
-    ir_shape shape = ir_shape_in(&e->uniformity, access->operands[0], e->block);
-    if (shape.spread == IR_SCATTERED || !size[0] || (size[0] % BC_PIECE_LANES && size[1] * size[2] != 1))
+    ir_shape shape = shape_in_a_run(e, access);
+    if (shape.spread == IR_SCATTERED)
         return BC_UNKNOWN;
     if (shape.stride == ir_type_bytes(type))
         return BC_CONSECUTIVE;
     return shape.stride == 0 && access->op != IR_STORE ? BC_SAME : BC_UNKNOWN;
+}
+
+/* A wave uses one array at a time, in bursts, which the processor's own prefetching does not keep up with. */
+static uint32_t bytes_ahead(const bc_emitter *e, const ir_value *access, ir_type type)
+{
+    if (!access->operand_count || access->operands[0]->type != IR_GLOBAL_PTR)
+        return 0;
+    uint32_t row_bytes = e->kernel->group_size[0] * ir_type_bytes(type);
+    return row_bytes > LEAST_AHEAD ? row_bytes : LEAST_AHEAD;
+}
+
+static void describe_lanes(const bc_emitter *e, const ir_value *value, ir_type type, bc_access *access)
+{
+    uint32_t run = run_in_a_row(e->kernel);
+    access->run = run ? run : BC_PIECE_LANES;
+    access->ahead = bytes_ahead(e, value, type);
+    if (shape_in_a_run(e, value).spread == IR_SCATTERED && access->scale && ir_type_bytes(type) % access->scale == 0)
+        access->step = ir_type_bytes(type) / access->scale;
 }
 
 static bc_opcode opcode_of(const bc_emitter *e, const ir_value *access, ir_type type, bool is_scalar, bc_index index)
@@ -165,8 +201,7 @@ void bc_emit_access(bc_emitter *e, const ir_value *value)
         bc_add(e, opcode_of(e, value, type, is_scalar, index.index), bc_define(e, value), value);
     set_address(e, instruction, sum.base, index);
     instruction->access.displacement = sum.displacement;
-    if (index.scale && ir_type_bytes(type) % index.scale == 0)
-        instruction->access.step = ir_type_bytes(type) / index.scale;
+    describe_lanes(e, value, type, &instruction->access);
     for (uint32_t i = 1; i < value->operand_count; i++)
         instruction->operands[i + 1].offset = bc_register_of(e, value->operands[i], is_scalar);
 }

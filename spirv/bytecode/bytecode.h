@@ -13,9 +13,16 @@ enum {
     BC_CHUNK_LANES = IR_SUB_GROUP_SIZE,
     BC_MAX_CHUNKS = 16,
     BC_MAX_LANES = BC_MAX_CHUNKS * BC_CHUNK_LANES,
-    BC_PIECE_LANES = 8, /* a bc_pattern holds within each aligned run of this many */
+    BC_PIECE_LANES = 8, /* the shortest `run` of a bc_access */
     BC_ALIGN = 64,      /* of the register file */
 };
+
+/* The operations of which any two of a kind make a BC_PAIR. The integers are of 32 bits. */
+#define BC_PAIRED_INTEGER_OPS(X, ...)                                                                  \
+    X(ADD, __VA_ARGS__)                                                                                \
+    X(MUL, __VA_ARGS__) X(AND, __VA_ARGS__) X(OR, __VA_ARGS__) X(XOR, __VA_ARGS__) X(SHL, __VA_ARGS__) \
+        X(LSHR, __VA_ARGS__) X(SMIN, __VA_ARGS__) X(SMAX, __VA_ARGS__)
+#define BC_PAIRED_FLOAT_OPS(X, ...) X(FADD, __VA_ARGS__) X(FSUB, __VA_ARGS__) X(FMUL, __VA_ARGS__)
 
 /* Lanes that are sent to this station have returned. */
 #define BC_EXIT UINT32_MAX
@@ -24,6 +31,8 @@ typedef enum {
     BC_NOTHING,
     BC_SCALAR,       /* the IR's operation, on scalars */
     BC_VECTOR,       /* on vectors */
+    BC_PAIR,         /* on vectors: the operation, of the variant's result and operand 2 */
+    BC_NEGATED,      /* a MULADD on vectors, with the operand that the variant numbers negated */
     BC_LOCAL_ATOMIC, /* on vectors, with no other thread to fear */
     BC_ADDRESS,      /* the scalar address of a bc_access */
     BC_SPLAT,        /* a scalar, repeated for one chunk that stands for all */
@@ -61,8 +70,10 @@ typedef struct {
 /* The address is operand 0, a scalar, + operand 1 * scale + displacement. The IR's other operands follow. */
 typedef struct {
     uint64_t displacement, scale;
-    uint32_t step; /* between the indices of neighbouring elements; 0 if they cannot be neighbours */
-    bc_index index;
+    uint32_t ahead; /* bytes to where a later group probably makes this access, if that is worth fetching */
+    uint8_t step;   /* between the indices of neighbouring elements; 0 if they cannot be neighbours */
+    uint8_t run;    /* 8, 16 or 32: each aligned run of this many lanes lies in one row, and keeps to the pattern */
+    uint8_t index;  /* a bc_index */
 } bc_access;
 
 typedef struct {
@@ -94,10 +105,11 @@ typedef struct {
     uint32_t lanes; /* of a wave: a multiple of BC_CHUNK_LANES */
     uint32_t register_bytes;
     uint32_t station_count;
-    bool has_cycles;
-    uint64_t local_bytes;   /* of the variables; the launch's own follow */
-    uint64_t private_bytes; /* from one work-item's to the next's */
-    uint32_t memory_align;  /* of both */
+    uint64_t local_bytes;       /* of the variables; the launch's own follow */
+    uint64_t interleaved_bytes; /* those of them that hold the group's private variables */
+    uint64_t private_bytes;     /* otherwise, from one work-item's to the next's */
+    bool has_lone_waves;        /* each runs to its end before the next starts, so all may use one private memory */
+    uint32_t memory_align;      /* of both */
 } bc_program;
 
 /* Takes a lowered kernel, which it changes. The result lives in the kernel's context. */

@@ -1,11 +1,8 @@
-/* From a lowered kernel to bytecode: the layout of memory, the set-up, and the instructions that compute values. */
+/* From a lowered kernel to bytecode: the set-up, and the instructions that compute values. */
 #include "spirv/bytecode/emitter.h"
 #include "spirv/ir/build.h"
 
-enum {
-    MAX_SET_UP_VECTORS = 12, /* each keeps its register for good */
-    CACHE_SET_PERIOD = 256,  /* private memories a multiple of this apart crowd into few sets of the cache */
-};
+enum { MAX_SET_UP_VECTORS = 12 }; /* each keeps its register for good */
 
 /* Vectors of i1 are packed, so only selections and comparisons cross between them and other types. */
 static ir_value *rewrite_bit_conversion(ir_builder *b, ir_value *value, void *user)
@@ -17,30 +14,6 @@ static ir_value *rewrite_bit_conversion(ir_builder *b, ir_value *value, void *us
     if (value->op == IR_TRUNC && value->type == IR_I1)
         return ir_binary_constant(b, IR_NE, ir_binary_constant(b, IR_AND, value->operands[0], 1), 0);
     return NULL;
-}
-
-static void lay_out_variables(bc_emitter *e)
-{
-    bc_program *program = &e->program;
-    program->memory_align = BC_ALIGN;
-    uint32_t private_align = 1;
-    for (uint32_t i = 0; i < e->kernel->variables.count; i++) {
-        const ir_variable *variable = e->kernel->variables.items[i];
-        bool is_local = variable->space == IR_LOCAL_PTR;
-        uint64_t *end = is_local ? &program->local_bytes : &program->private_bytes;
-        e->variable_offsets[i] = ir_align_up(*end, variable->align);
-        *end = e->variable_offsets[i] + variable->size;
-        if (variable->size > UINT32_MAX || *end > UINT32_MAX)
-            ir_fail(e->context, IR_UNSUPPORTED, "the variables up to '%s' take more than 4 GiB", variable->name);
-        if (variable->align > program->memory_align)
-            program->memory_align = variable->align;
-        if (!is_local && variable->align > private_align)
-            private_align = variable->align;
-    }
-    program->local_bytes = ir_align_up(program->local_bytes, BC_ALIGN);
-    if (program->private_bytes && program->private_bytes % CACHE_SET_PERIOD == 0)
-        program->private_bytes += BC_ALIGN;
-    program->private_bytes = ir_align_up(program->private_bytes, private_align);
 }
 
 static bool keeps_its_bits(const ir_value *value)
@@ -121,7 +94,7 @@ static void emit_value(bc_emitter *e, const ir_value *value)
         home->vector = bc_vector_of(e, value->operands[0]);
     } else if (value->op == IR_PARAM || value->op == IR_PARAM_FIELD || ir_has(value, IR_READS | IR_WRITES)) {
         bc_emit_access(e, value);
-    } else if (value->op != IR_PHI && value->op != IR_GROUP_FENCE) {
+    } else if (value->op != IR_PHI && value->op != IR_GROUP_FENCE && !bc_emit_fused(e, value)) {
         emit_operation(e, value);
     }
     bc_add_splat(e, home, value->type);
@@ -196,13 +169,14 @@ static void emit_body(bc_emitter *e)
             emit_block(e, station->block);
     }
     e->program.station_count = sweep->stations.count;
-    e->program.has_cycles = sweep->cycle_count != 0;
 }
 
 bc_program bc_emit(ir_kernel *kernel)
 {
     ir_rewrite(kernel, rewrite_bit_conversion, NULL);
+    uint64_t interleaved_bytes = bc_interleave_private_variables(kernel);
     bc_emitter e = {
+        .program.interleaved_bytes = interleaved_bytes,
         .kernel = kernel,
         .context = kernel->context,
         .uniformity = ir_find_uniformity(kernel),
@@ -212,7 +186,8 @@ bc_program bc_emit(ir_kernel *kernel)
     };
     e.spans = IR_NEW(kernel->context, bc_span, e.uniformity.sweep.cycle_count);
     bc_new_register(&e, BC_ONE_SCALAR); /* number 0 stands for none */
-    lay_out_variables(&e);
+    bc_lay_out_variables(&e);
+    bc_count_uses(&e);
     emit_set_up(&e);
     emit_body(&e);
     bc_allocate_registers(&e);

@@ -24,6 +24,8 @@ typedef struct {
     uint32_t vector;  /* if it is uniform, its splat */
     uint32_t escaped; /* each lane's copy from when it left the value's parting cycle */
     bool is_set_up;   /* it is the same in every group, and computed once */
+    bool is_fused;    /* its instruction does two operations */
+    uint32_t uses;
 } bc_home;
 
 /* The instructions that a cycle repeats. */
@@ -77,6 +79,12 @@ uint32_t bc_register_of(const bc_emitter *e, const ir_value *value, bool as_scal
 
 /* ---- the other parts ---- */
 
+/* Returns the size of the local variable that now holds them, or 0. It comes before any analysis. */
+uint64_t bc_interleave_private_variables(ir_kernel *kernel);
+void bc_lay_out_variables(bc_emitter *e);
+void bc_count_uses(bc_emitter *e);
+/* Returns false, having done nothing, if the value's operation cannot take in an operand's. */
+bool bc_emit_fused(bc_emitter *e, const ir_value *value);
 /* A load, a store, an atomic, PARAM or PARAM_FIELD. */
 void bc_emit_access(bc_emitter *e, const ir_value *value);
 void bc_emit_terminator(bc_emitter *e);

@@ -5,4 +5,6 @@ spirv_libspirv_la_SOURCES += \
 	%D%/emitter.c \
 	%D%/emitter.h \
 	%D%/flow.c \
-	%D%/registers.c
+	%D%/fusion.c \
+	%D%/registers.c \
+	%D%/variables.c

@@ -8,6 +8,7 @@
 
 enum {
     CACHE_BYTES = 26 * 1024, /* the share of a first-level cache that the vectors may take */
+    PRIVATE_BYTES = 1 << 20, /* of a wave, unless it is a single chunk */
     MIN_LANES = 128,         /* with fewer, dispatch costs more than the second-level cache does */
 };
 
@@ -149,6 +150,7 @@ static uint32_t assign_slots(allocator *a, bc_class class)
     IR_LIST(const interval *) holders = {0};
     for (uint32_t i = 0; i < sorted.count; i++) {
         interval *life = sorted.items[i];
+        life->slot = 0;
         while (life->slot < holders.count && overlaps(holders.items[life->slot], life))
             life->slot++;
         if (life->slot == holders.count)
@@ -164,6 +166,8 @@ static uint32_t choose_lanes(const allocator *a)
     uint32_t lane_bytes = a->slot_counts[BC_WIDE_LANES] * 8 + a->slot_counts[BC_NARROW_LANES] * 4;
     uint32_t lanes = BC_MAX_LANES;
     while (lanes > MIN_LANES && (uint64_t)lanes * lane_bytes > CACHE_BYTES)
+        lanes /= 2;
+    while (lanes > BC_CHUNK_LANES && lanes * a->e->program.private_bytes > PRIVATE_BYTES)
         lanes /= 2;
     const uint32_t *size = a->e->kernel->group_size;
     uint32_t items = size[0] * size[1] * size[2], waves = (items + lanes - 1) / lanes;
@@ -195,13 +199,20 @@ static void place_registers(allocator *a)
         }
 }
 
+static bool copies_to_itself(const bc_instruction *instruction)
+{
+    bc_kind kind = instruction->opcode.kind;
+    return (kind == BC_SCALAR_COPY || kind == BC_COPY || kind == BC_MERGE) &&
+           instruction->result.offset == instruction->operands[0].offset;
+}
+
 static void close_gaps(allocator *a)
 {
     bc_program *program = &a->e->program;
     uint32_t *moved_to = IR_NEW(a->e->context, uint32_t, a->length), count = 0;
     for (uint32_t position = 0; position < a->length; position++) {
         moved_to[position] = count;
-        if (a->code[position].opcode.kind != BC_NOTHING)
+        if (a->code[position].opcode.kind != BC_NOTHING && !copies_to_itself(&a->code[position]))
             a->code[count++] = a->code[position];
     }
     for (uint32_t position = 0; position < count; position++) {

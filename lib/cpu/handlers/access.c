@@ -1,7 +1,8 @@
-/* Loads and stores. A piece whose lanes are all active is one vector access if its addresses allow, which is either
-   proved or seen from the indices; other lanes go one by one, so that an idle lane never touches memory.
+/* Loads and stores. A run of lanes is one vector access if its addresses allow, which is either proved or seen from the
+   indices; other lanes go one by one. An idle lane never touches memory.
 
-   The functions here take the width, the kind of index and the pattern as constants, and are inlined for each. */
+   The functions here take the width, the kind of index and the pattern as constants, and are inlined for each.
+ */
 #include "lib/cpu/handlers/handlers.h"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     uintptr_t base;
-    uint64_t scale, step;
+    uint64_t scale, step, ahead;
 } addressing;
 
 #define UNALIGNED(T) __attribute__((aligned(1))) T
@@ -21,10 +22,16 @@ typedef UNALIGNED(uint16_t) loose_16;
 typedef UNALIGNED(uint32_t) loose_32;
 typedef UNALIGNED(uint64_t) loose_64;
 
-typedef uint32_t eight_indices __attribute__((vector_size(32)));
+enum { CACHE_LINE_BYTES = 64 };
 
-#define EACH_IN_PIECE(i) _Pragma("GCC unroll 8") for (size_t i = 0; i < BC_PIECE_LANES; i++)
-#define WHOLE_PIECE(i) _Pragma("omp simd") for (size_t i = 0; i < BC_PIECE_LANES; i++)
+#define EACH_OF(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
+#define EACH_PIECE(first, count) \
+    _Pragma("GCC unroll 1") for (size_t first = 0; first < (count); first += BC_PIECE_LANES)
+
+ALWAYS_INLINE size_t lane_bytes(form f)
+{
+    return f.bytes == 8 ? 8 : 4;
+}
 
 ALWAYS_INLINE uint64_t read_memory(form f, uintptr_t address, size_t i)
 {
@@ -74,68 +81,110 @@ ALWAYS_INLINE uintptr_t address_of(form f, addressing a, const void *indices, si
     return a.base + index_at(indices, f.index, lane) * a.scale;
 }
 
-/* Whether each index of the piece is `gap` more than the one before. Comparing the widened ends rules out a wrap. */
-ALWAYS_INLINE bool has_step(form f, const void *indices, size_t first, uint64_t gap)
+/* In the next few, a run of `count` lanes starts at `indices` and at `lanes`, and `active` has a bit for each. */
+
+ALWAYS_INLINE uint32_t all_of(size_t count)
 {
-    uint64_t start = index_at(indices, f.index, first);
-    if (index_at(indices, f.index, first + BC_PIECE_LANES - 1) - start != (BC_PIECE_LANES - 1) * gap)
+    return UINT32_MAX >> (BC_CHUNK_LANES - count);
+}
+
+/* Comparing the widened ends rules out a wrap, and most runs that are not consecutive. */
+ALWAYS_INLINE bool is_consecutive(form f, addressing a, const void *indices, size_t count, uint32_t active)
+{
+    size_t first = __builtin_ctz(active), last = BC_CHUNK_LANES - 1 - __builtin_clz(active);
+    uint64_t start = index_at(indices, f.index, first) - first * a.step;
+    if (index_at(indices, f.index, last) != start + last * a.step)
         return false;
-    four_words errors;
-    if (f.index == BC_INDEX_WIDE) {
-        const four_words *wide = (const four_words *)((const uint64_t *)indices + first);
-        errors = ((wide[0] - start) ^ (four_words){0, gap, 2 * gap, 3 * gap}) |
-                 ((wide[1] - start) ^ (four_words){4 * gap, 5 * gap, 6 * gap, 7 * gap});
-    } else {
-        const eight_indices *narrow = (const eight_indices *)((const uint32_t *)indices + first);
-        errors = (four_words)((*narrow - (uint32_t)start) ^ (eight_indices){0, 1, 2, 3, 4, 5, 6, 7} * (uint32_t)gap);
+    uint32_t strays = 0;
+    EACH_PIECE(piece, count)
+    {
+        int32_t differs[BC_PIECE_LANES];
+        EACH_OF(i, BC_PIECE_LANES)
+        {
+            uint32_t distance = (uint32_t)(piece + i) * (uint32_t)a.step;
+            differs[i] =
+                -(f.index == BC_INDEX_WIDE ? ((const uint64_t *)indices)[piece + i] - distance != start
+                                           : ((const uint32_t *)indices)[piece + i] - distance != (uint32_t)start);
+        }
+        strays |= pack(differs, BC_PIECE_LANES) << piece;
     }
-    return is_zero(&errors);
+    return !(strays & active);
 }
 
-ALWAYS_INLINE void access_piece(form f, addressing a, const void *indices, void *lanes, size_t first)
+/* `count` is a constant. */
+ALWAYS_INLINE void access_whole_run(form f, addressing a, uintptr_t start, void *lanes, size_t count)
 {
-    uintptr_t start = address_of(f, a, indices, first);
-    bool is_unknown = f.pattern == BC_UNKNOWN;
-    if (f.pattern == BC_CONSECUTIVE || (is_unknown && a.step && has_step(f, indices, first, a.step))) {
-        WHOLE_PIECE(i)
-        transfer(f, start, i, lanes, first + i);
-    } else if (f.pattern == BC_SAME || (!f.is_store && has_step(f, indices, first, 0))) {
+    if (f.pattern == BC_SAME) {
         uint64_t value = read_memory(f, start, 0);
-        WHOLE_PIECE(i)
-        write_lane(f, lanes, first + i, value);
-    } else {
-        EACH_IN_PIECE(i)
-        transfer(f, address_of(f, a, indices, first + i), 0, lanes, first + i);
-    }
-}
-
-ALWAYS_INLINE void access_chunk(form f, addressing a, const void *indices, void *lanes, uint32_t active)
-{
-    const uint32_t piece = (1U << BC_PIECE_LANES) - 1;
-    if (f.pattern != BC_UNKNOWN && active == UINT32_MAX) {
-        _Pragma("GCC unroll 4") for (size_t first = 0; first < BC_CHUNK_LANES; first += BC_PIECE_LANES)
-            access_piece(f, a, indices, lanes, first);
+        EACH_OF(i, count)
+        write_lane(f, lanes, i, value);
         return;
     }
-    _Pragma("GCC unroll 1") for (size_t first = 0; first < BC_CHUNK_LANES; first += BC_PIECE_LANES)
+    for (size_t line = 0; line < count * f.bytes; line += CACHE_LINE_BYTES)
+        __builtin_prefetch((const char *)start + a.ahead + line);
+    EACH_OF(i, count)
+    transfer(f, start, i, lanes, i);
+}
+
+ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char *lanes, size_t count, uint32_t active)
+{
+    EACH_PIECE(piece, count)
     {
-        if ((active >> first & piece) == piece) {
-            access_piece(f, a, indices, lanes, first);
-            active ^= piece << first;
-        }
+        uint8_t bits = active >> piece;
+        uintptr_t address = f.pattern == BC_SAME ? start : start + piece * f.bytes;
+        void *piece_lanes = lanes + piece * lane_bytes(f);
+        if (bits == all_of(BC_PIECE_LANES) || f.pattern == BC_SAME)
+            access_whole_run(f, a, address, piece_lanes, BC_PIECE_LANES);
+        else if (HAS_MASKED_ACCESS && f.bytes == sizeof(uint32_t))
+            access_masked_piece(f.is_store, (uint32_t *)address, piece_lanes, bits);
+        else
+            EACH_BIT(i, bits)
+        transfer(f, address, i, piece_lanes, i);
     }
-    EACH_BIT(lane, active)
-    transfer(f, address_of(f, a, indices, lane), 0, lanes, lane);
+}
+
+ALWAYS_INLINE void access_run(form f, addressing a, const void *indices, void *lanes, size_t count, uint32_t active)
+{
+    if (f.pattern != BC_UNKNOWN || (a.step && is_consecutive(f, a, indices, count, active))) {
+        size_t first = __builtin_ctz(active);
+        uintptr_t start = address_of(f, a, indices, first) - (f.pattern == BC_SAME ? 0 : first * f.bytes);
+        access_in_pieces(f, a, start, lanes, count, active);
+    } else if (active == all_of(count)) {
+        EACH_PIECE(piece, count)
+        _Pragma("GCC unroll 8") for (size_t i = 0; i < BC_PIECE_LANES; i++)
+            transfer(f, address_of(f, a, indices, piece + i), 0, lanes, piece + i);
+    } else {
+        EACH_BIT(i, active)
+        transfer(f, address_of(f, a, indices, i), 0, lanes, i);
+    }
+}
+
+ALWAYS_INLINE void access_whole_chunk(form f, addressing a, const void *indices, char *lanes, size_t run)
+{
+    for (size_t i = 0; i < BC_CHUNK_LANES; i += run)
+        access_whole_run(f, a, address_of(f, a, indices, i), lanes + i * lane_bytes(f), run);
 }
 
 ALWAYS_INLINE const step *access_vector(form f, wave *w, const step *s)
 {
-    addressing a = {base_of(w, s), s->code.access.scale, s->code.access.step};
+    addressing a = {base_of(w, s), s->code.access.scale, s->code.access.step, s->code.access.ahead};
     vector index = operand_of(w, s, 1), data = f.is_store ? operand_of(w, s, 2) : result_of(w, s);
+    size_t run = s->code.access.run, index_bytes = f.index == BC_INDEX_WIDE ? 8 : 4;
     EACH_CHUNK(chunk, w)
     {
-        void *lanes = f.bytes == 8 ? (void *)LANES(uint64_t, data, chunk) : LANES(uint32_t, data, chunk);
-        access_chunk(f, a, indices_of(index, f.index, chunk), lanes, w->active.words[chunk]);
+        char *lanes = f.bytes == 8 ? (char *)LANES(uint64_t, data, chunk) : (char *)LANES(uint32_t, data, chunk);
+        const char *indices = indices_of(index, f.index, chunk);
+        uint32_t active = w->active.words[chunk];
+        bool is_plain = f.pattern != BC_UNKNOWN && active == UINT32_MAX;
+        if (__builtin_expect(is_plain && run == BC_CHUNK_LANES, f.pattern != BC_UNKNOWN))
+            access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES);
+        else if (__builtin_expect(is_plain && run == BC_CHUNK_LANES / 2, f.pattern != BC_UNKNOWN))
+            access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES / 2);
+        else
+            for (size_t i = 0; i < BC_CHUNK_LANES; i += run)
+                if (active >> i & all_of(run))
+                    access_run(f, a, indices + i * index_bytes, lanes + i * lane_bytes(f), run,
+                               active >> i & all_of(run));
     }
     return s + 1;
 }

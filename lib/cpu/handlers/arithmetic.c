@@ -11,30 +11,19 @@
 #define UNUSED __attribute__((unused))
 
 /* Operands `a` and `c` have type A, `b` has type B, and the result R. The compiler drops those that go unused. */
-#define OPERATION(name, R, A, B, LOOP, meaning)                                                                  \
-    ALWAYS_INLINE TYPE_##R name(TYPE_##A a, UNUSED TYPE_##B b, UNUSED TYPE_##A c)                                \
-    {                                                                                                            \
-        return (TYPE_##R)(meaning);                                                                              \
-    }                                                                                                            \
-    HANDLER(scalar_##name)                                                                                       \
-    {                                                                                                            \
-        const bc_register *in = s->code.operands;                                                                \
-        SCALAR(HELD_##R, w, s->code.result) =                                                                    \
-            name(SCALAR(HELD_##A, w, in[0]), SCALAR(HELD_##B, w, in[1]), SCALAR(HELD_##A, w, in[2]));            \
-        return s + 1;                                                                                            \
-    }                                                                                                            \
-    HANDLER(vector_##name)                                                                                       \
-    {                                                                                                            \
-        vector out = result_of(w, s), x = operand_of(w, s, 0), y = operand_of(w, s, 1), z = operand_of(w, s, 2); \
-        EACH_CHUNK(chunk, w)                                                                                     \
-        {                                                                                                        \
-            HELD_##R *result = LANES(HELD_##R, out, chunk);                                                      \
-            const HELD_##A *a = LANES(HELD_##A, x, chunk), *c = LANES(HELD_##A, z, chunk);                       \
-            const HELD_##B *b = LANES(HELD_##B, y, chunk);                                                       \
-            LOOP result[lane] = name(a[lane], b[lane], c[lane]);                                                 \
-        }                                                                                                        \
-        return s + 1;                                                                                            \
-    }
+#define OPERATION(name, R, A, B, LOOP, meaning)                                                       \
+    ALWAYS_INLINE TYPE_##R name(TYPE_##A a, UNUSED TYPE_##B b, UNUSED TYPE_##A c)                     \
+    {                                                                                                 \
+        return (TYPE_##R)(meaning);                                                                   \
+    }                                                                                                 \
+    HANDLER(scalar_##name)                                                                            \
+    {                                                                                                 \
+        const bc_register *in = s->code.operands;                                                     \
+        SCALAR(HELD_##R, w, s->code.result) =                                                         \
+            name(SCALAR(HELD_##A, w, in[0]), SCALAR(HELD_##B, w, in[1]), SCALAR(HELD_##A, w, in[2])); \
+        return s + 1;                                                                                 \
+    }                                                                                                 \
+    VECTOR_HANDLER(name, R, A, B, LOOP)
 
 #define COMPARISON(name, A, meaning)                                                                        \
     ALWAYS_INLINE bool name(TYPE_##A a, TYPE_##A b)                                                         \

@@ -25,14 +25,18 @@ static const _Alignas(BC_ALIGN) uint32_t lane_bits[BC_CHUNK_LANES] = {
     1U << 22, 1U << 23, 1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31,
 };
 
-/* A bit for each of 16 or 32 truths, which are 0 or -1. */
+/* A bit for each of 8, 16 or 32 truths, which are 0 or -1. */
 ALWAYS_INLINE uint32_t pack(const int32_t *truths, unsigned count)
 {
     uint32_t bits = 0;
-#if defined __AVX512DQ__
-    for (unsigned i = 0; i < count; i += 16)
-        bits |= (uint32_t)_mm512_movepi32_mask(_mm512_loadu_si512(truths + i)) << i;
-#elif defined __AVX2__
+#ifdef __AVX512DQ__
+    if (count >= 16) {
+        for (unsigned i = 0; i < count; i += 16)
+            bits |= (uint32_t)_mm512_movepi32_mask(_mm512_loadu_si512(truths + i)) << i;
+        return bits;
+    }
+#endif
+#if defined __AVX2__
     for (unsigned i = 0; i < count; i += 8)
         bits |= (uint32_t)_mm256_movemask_ps(_mm256_loadu_ps((const float *)truths + i)) << i;
 #elif defined __SSE2__
@@ -45,16 +49,28 @@ ALWAYS_INLINE uint32_t pack(const int32_t *truths, unsigned count)
     return bits;
 }
 
-typedef uint64_t four_words __attribute__((vector_size(32)));
-
-ALWAYS_INLINE bool is_zero(const four_words *words)
-{
+/* Loads or stores those of eight words whose bits are set. */
 #ifdef __AVX2__
-    return _mm256_testz_si256((__m256i)*words, (__m256i)*words);
+#define HAS_MASKED_ACCESS true
+ALWAYS_INLINE void access_masked_piece(bool is_store, uint32_t *memory, uint32_t *lanes, uint8_t bits)
+{
+#ifdef __AVX512VL__
+    if (is_store)
+        _mm256_mask_storeu_epi32(memory, bits, *(__m256i *)lanes);
+    else
+        *(__m256i *)lanes = _mm256_maskz_loadu_epi32(bits, memory);
 #else
-    return !((*words)[0] | (*words)[1] | (*words)[2] | (*words)[3]);
+    __m256i mask = _mm256_sllv_epi32(_mm256_set1_epi32(bits), _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24));
+    if (is_store)
+        _mm256_maskstore_epi32((int *)memory, mask, *(__m256i *)lanes);
+    else
+        *(__m256i *)lanes = _mm256_maskload_epi32((const int *)memory, mask);
 #endif
 }
+#else
+#define HAS_MASKED_ACCESS false
+#define access_masked_piece(...) __builtin_unreachable()
+#endif
 
 /* How registers hold each type of the IR, and the type that its meanings compute in. */
 #define HELD_I8 uint32_t
@@ -71,6 +87,21 @@ ALWAYS_INLINE bool is_zero(const four_words *words)
 #define TYPE_F16 uint16_t
 #define TYPE_F32 float
 #define TYPE_F64 double
+
+/* Applies the function `name` in each lane. Its second operand has type B, its others A, and its result R. */
+#define VECTOR_HANDLER(name, R, A, B, LOOP)                                                                      \
+    HANDLER(vector_##name)                                                                                       \
+    {                                                                                                            \
+        vector out = result_of(w, s), x = operand_of(w, s, 0), y = operand_of(w, s, 1), z = operand_of(w, s, 2); \
+        EACH_CHUNK(chunk, w)                                                                                     \
+        {                                                                                                        \
+            HELD_##R *result = LANES(HELD_##R, out, chunk);                                                      \
+            const HELD_##A *a = LANES(HELD_##A, x, chunk), *c = LANES(HELD_##A, z, chunk);                       \
+            const HELD_##B *b = LANES(HELD_##B, y, chunk);                                                       \
+            LOOP result[lane] = name(a[lane], b[lane], c[lane]);                                                 \
+        }                                                                                                        \
+        return s + 1;                                                                                            \
+    }
 
 #define FOR_INTEGERS(Y, ...) Y(I8, __VA_ARGS__) Y(I16, __VA_ARGS__) Y(I32, __VA_ARGS__) Y(I64, __VA_ARGS__)
 #define FOR_FLOATS(Y, ...) Y(F32, __VA_ARGS__) Y(F64, __VA_ARGS__)
