@@ -76,7 +76,6 @@ float model_saturate(float x)
     X(atan, 5) X(sinh, 4) X(cosh, 4) X(asinh, 4) X(acosh, 4) X(atanh, 5) X(erf, 16) X(erfc, 16) X(tgamma, 16) \
     X(lgamma, 1e6) /* OpenCL has no bound */
 #define BINARY(X) X(fdim, 0.501) X(fmod, 0) X(remainder, 0) X(atan2, 6) X(hypot, 4)
-/* clang-format on */
 
 #define X(name, bound)               \
     float maths_##name##_f32(float); \
@@ -87,10 +86,11 @@ UNARY(X)
 #define X(name, bound)                      \
     float maths_##name##_f32(float, float); \
     double maths_##name##_f64(double, double);
-    BINARY(X) X(pow, 16)
+BINARY(X) X(pow, 16)
 #undef X
-        float maths_ldexp_f32(float, int);
+float maths_ldexp_f32(float, int);
 double maths_ldexp_f64(double, int);
+/* clang-format on */
 
 typedef struct {
     const char *name;

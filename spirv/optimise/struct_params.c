@@ -85,7 +85,8 @@ static ir_value *resolve(ir_builder *b, ir_value *value, void *user)
     if (value == origin)
         return ir_constant(b->kernel, IR_I64, 0);
     if (value->op == IR_PTR_ADD)
-        return ir_binary(b, IR_ADD, value->operands[0], value->operands[1]);
+        return ir_is_constant(value->operands[0], 0) ? value->operands[1]
+                                                     : ir_binary(b, IR_ADD, value->operands[0], value->operands[1]);
     return read_field(b, origin->index, value->type, value->operands[0], value->align);
 }
 
