@@ -201,8 +201,13 @@ static ir_value *end_round(const rounds *r, ir_builder *b)
     request.value = get(r, b, VALUE);
     request.source = get(r, b, SOURCE);
     ir_store(b, r->fields[ROUND], round);
-    ir_store(b, stamp_address(r, b, wait), round);
     ir_publish(b, &r->exchange, request);
+    /* PoCL 5 crashes where nested branches all end at a barrier. This one, which it cannot see through, comes between.
+     */
+    wait->flags |= IR_VOLATILE;
+    ir_if test = ir_begin_if(b, ir_binary_constant(b, IR_NE, wait, WAIT_FOR_NOTHING));
+    ir_store(b, stamp_address(r, b, wait), round);
+    ir_end_if(b, &test);
     ir_build(b, IR_BARRIER, IR_VOID);
 
     /* A barrier opens once nobody is at a sub-group operation, since all the others are at it or have returned. */
