@@ -17,6 +17,7 @@ PROGRAM_TESTS = \
 	%D%/large_copies.c \
 	%D%/local_memory.c \
 	%D%/maths.c \
+	%D%/narrow_groups.c \
 	%D%/parting.c \
 	%D%/parts.c \
 	%D%/printf.c \

@@ -39,7 +39,7 @@ extern const uint64_t test_answers[][MOST_BUFFERS];
 test_run start_run(const test_case *test);
 void end_run(test_run *run);
 /* Every NaN counts as the same, here and in print_buffers. */
-uint64_t digest_buffer(const test_run *run, unsigned buffer);
+uint64_t digest_buffer(const test_run *run, unsigned index);
 /* One line an element, for diff. */
 void print_buffers(const test_run *run);
 

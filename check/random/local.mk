@@ -20,7 +20,8 @@ EXTRA_DIST += %D%/build-pack %D%/cases.c %D%/cases.h %D%/kit.h %D%/pack.c %D%/re
 # The long form: make check-random [FIRST_SEED=N] [SEED_COUNT=N]
 FIRST_SEED = 1
 SEED_COUNT = 1000
-check-random: all %D%/generate-kernels$(EXEEXT)
+check-random: all
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) %D%/generate-kernels$(EXEEXT)
 	$(AM_V_at)$(AM_TESTS_ENVIRONMENT) bash $(srcdir)/%D%/seeds.sh $(FIRST_SEED) $(SEED_COUNT) | \
 	    $(AWK) '{ print; fflush() } /^not ok/ { failed = 1 } END { exit failed || !NR }'
 .PHONY: check-random

@@ -19,6 +19,8 @@ static cl_int set_argument(const opencl_device *d, const opencl_program *p, cons
         return d->cl.SetKernelArg(p->handle, index, sizeof(cl_mem), NULL);
     if (ir_is_pointer(param->type) && d->model != MODEL_BUFFERS)
         return d->cl.SetKernelArgSVMPointer(p->handle, index, pointer_argument(param, piece));
+    if (param->role == IR_ROLE_GROUP_SIZE)
+        return d->cl.SetKernelArg(p->handle, index, sizeof(uint64_t), &(uint64_t){piece->group_size[param->which]});
     if (param->size == 0) /* an empty struct, which is declared with a byte */
         return d->cl.SetKernelArg(p->handle, index, 1, "");
     return d->cl.SetKernelArg(p->handle, index, param->size, (const char *)piece->arguments + param->offset);
@@ -37,11 +39,11 @@ static bool set_arguments(const opencl_device *d, const opencl_program *p, const
 
 static bool enqueue(opencl_stream *s, const opencl_program *p, const launch *piece, fault *why)
 {
-    size_t global[IR_DIMENSIONS], group[IR_DIMENSIONS];
-    for (int i = 0; i < IR_DIMENSIONS; i++) {
-        group[i] = piece->group_size[i];
+    size_t global[IR_DIMENSIONS], group[IR_DIMENSIONS] = {1, 1, 1};
+    for (int i = 0; i < IR_DIMENSIONS; i++)
+        group[p->has_flat_groups ? 0 : i] *= piece->group_size[i];
+    for (int i = 0; i < IR_DIMENSIONS; i++)
         global[i] = piece->groups[i] * group[i];
-    }
     cl_event event;
     cl_int code =
         s->device->cl.EnqueueNDRangeKernel(s->queue, p->handle, IR_DIMENSIONS, NULL, global, group, 0, NULL, &event);

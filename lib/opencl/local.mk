@@ -7,6 +7,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/memory.c \
 	%D%/mends.c \
 	%D%/opencl.h \
+	%D%/pocl.c \
 	%D%/programs.c \
 	%D%/streams.c \
 	%D%/transfers.c

@@ -59,6 +59,7 @@ typedef struct {
     program base;
     const ir_kernel *kernel;
     bool uses_local_memory, uses_stored_pointer;
+    bool has_flat_groups; /* the driver must be given each group as one row */
 
     pthread_mutex_t lock; /* from the first argument until the launch is queued */
     cl_kernel handle;
@@ -78,9 +79,11 @@ void opencl_release(device *base, allocation *memory);
 bool opencl_is_mapped(const opencl_device *d, const public_memory *entry);
 bool opencl_contains(const allocation *memory, const void *address);
 
-/* ---- mends.c and programs.c ---- */
+/* ---- mends.c, pocl.c and programs.c ---- */
 
 void opencl_mend_arithmetic(const opencl_device *d, ir_kernel *kernel);
+/* Returns whether the kernel now has flat groups. */
+bool opencl_mend_groups(const opencl_device *d, ir_kernel *kernel);
 bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *why);
 void opencl_destroy_program(device *base, program *compiled);
 

@@ -11,6 +11,7 @@ typedef struct {
     const opencl_device *device;
     ir_kernel *kernel;
     ir_traits traits;
+    bool has_flat_groups;
     spirv_binary binary;
     const char *source;
 } translation;
@@ -20,6 +21,7 @@ static void translate(void *user)
     translation *t = user;
     const opencl_device *d = t->device;
     opencl_mend_arithmetic(d, t->kernel);
+    t->has_flat_groups = opencl_mend_groups(d, t->kernel);
     t->traits = ir_find_traits(t->kernel);
     if (d->form == FORM_SPIRV)
         t->binary = spirv_write_kernel(t->kernel);
@@ -98,6 +100,7 @@ bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *wh
         .kernel = kernel,
         .uses_local_memory = t.traits.uses_op[IR_LOCAL_MEMORY],
         .uses_stored_pointer = t.traits.uses_stored_pointer,
+        .has_flat_groups = t.has_flat_groups,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .handle = handle,
     };

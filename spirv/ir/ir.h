@@ -111,6 +111,7 @@ typedef enum {
     IR_ROLE_USER,
     IR_ROLE_GLOBAL_SIZE,    /* i64: of the whole grid, in dimension `which` */
     IR_ROLE_GROUP_COUNT,    /* i64: likewise */
+    IR_ROLE_GROUP_SIZE,     /* i64: in dimension `which`, where the device is given groups of another shape */
     IR_ROLE_FIRST_GROUP,    /* i64: where this piece of a split grid starts, in dimension `which` */
     IR_ROLE_POINTER_OFFSET, /* i64: bytes to add to parameter `which`, which is then a handle of a whole allocation */
     IR_ROLE_MODULE_DATA,    /* global pointer: the module's variables */

@@ -18,6 +18,7 @@ const ir_target opencl_c_nvidia_target = {
 static const char *const role_comments[] = {
     [IR_ROLE_GLOBAL_SIZE] = "the whole grid's size in one dimension",
     [IR_ROLE_GROUP_COUNT] = "the whole grid's groups in one dimension",
+    [IR_ROLE_GROUP_SIZE] = "the group's size in one dimension",
     [IR_ROLE_FIRST_GROUP] = "where this piece of the grid starts",
     [IR_ROLE_POINTER_OFFSET] = "bytes to add to a pointer parameter",
     [IR_ROLE_MODULE_DATA] = "the file's tables and strings",

@@ -38,7 +38,10 @@ const object *pick_object(const scope *s, bool (*suits)(const object *, const vo
     for (const object *candidate = s->objects; candidate < s->objects + s->object_count; candidate++) {
         /* What a nested statement declares is why it is there, so it counts for more. */
         unsigned weight = candidate + s->nesting >= s->objects + s->object_count ? 3 : 1;
-        if (suits(candidate, wish) && below(s->g, seen += weight) < weight)
+        if (!suits(candidate, wish))
+            continue;
+        seen += weight;
+        if (below(s->g, seen) < weight)
             picked = candidate;
     }
     return picked;

@@ -43,6 +43,12 @@ static bool repeats(const generator *g, unsigned round)
     return round > 0 && round + 1 < g->round_count;
 }
 
+/* The last launch may change any one thing, or keep it. */
+static bool keeps(generator *g, unsigned round)
+{
+    return round > 0 && (repeats(g, round) || one_in(g, 2));
+}
+
 void choose_grids(generator *g)
 {
     static const unsigned dimensions[] = {1, 1, 1, 2, 2, 3}, round_counts[] = {1, 1, 2, MOST_ROUNDS};
@@ -50,14 +56,15 @@ void choose_grids(generator *g)
     g->has_sub_groups = g->has_groups && one_in(g, 2);
     g->dimensions = PICK(g, dimensions);
     g->round_count = PICK(g, round_counts);
+    sy_grid grid = {0};
     for (unsigned round = 0; round < g->round_count; round++) {
-        sy_grid *grid = &g->grids[round];
-        *grid = repeats(g, round) || (round && one_in(g, 2)) ? grid[-1] : choose_grid(g, round ? grid - 1 : NULL);
-        if (volume(grid->global) > g->most_items)
-            g->most_items = volume(grid->global);
-        if (volume(grid->group) > g->most_group_items)
-            g->most_group_items = volume(grid->group);
-        g->has_short_sub_group |= volume(grid->group) % SY_SUB_GROUP_SIZE != 0;
+        grid = keeps(g, round) ? grid : choose_grid(g, round ? &grid : NULL);
+        g->grids[round] = grid;
+        if (volume(grid.global) > g->most_items)
+            g->most_items = volume(grid.global);
+        if (volume(grid.group) > g->most_group_items)
+            g->most_group_items = volume(grid.group);
+        g->has_short_sub_group |= volume(grid.group) % SY_SUB_GROUP_SIZE != 0;
     }
     g->input_count = (OWN_ELEMENTS + 1) * g->most_items + 2048;
 }
@@ -71,9 +78,11 @@ static parameter *add_parameter(generator *g, signature *kernel, const char *dec
 static void add_value(generator *g, signature *kernel, const char *declaration, const char *pattern)
 {
     parameter *added = add_parameter(g, kernel, declaration);
-    for (unsigned round = 0; round < g->round_count; round++)
-        added->arguments[round] = repeats(g, round) || (round && one_in(g, 2)) ? added->arguments[round - 1]
-                                                                               : fill_constants(g, U32, pattern);
+    const char *value = NULL;
+    for (unsigned round = 0; round < g->round_count; round++) {
+        value = keeps(g, round) ? value : fill_constants(g, U32, pattern);
+        added->arguments[round] = value;
+    }
 }
 
 static parameter *add_buffer(generator *g, signature *kernel, const object *of, unsigned count, const char *qualifier)
@@ -154,10 +163,11 @@ static void add_extent(scope *s, signature *kernel)
     generator *g = s->g;
     scalar type = I32 + below(g, 4);
     parameter *added = add_parameter(g, kernel, FORMAT(g, "%s n", scalar_names[type]));
+    const char *value = NULL;
     for (unsigned round = 0; round < g->round_count; round++) {
         unsigned items = volume(g->grids[round].global), n = items * (1 + below(g, OWN_ELEMENTS));
-        added->arguments[round] =
-            repeats(g, round) ? added->arguments[round - 1] : FORMAT(g, "%u", one_in(g, 4) ? n : n - below(g, items));
+        value = repeats(g, round) ? value : FORMAT(g, "%u", one_in(g, 4) ? n : n - below(g, items));
+        added->arguments[round] = value;
     }
     add_object(s, (object){INDEX, "n", .shape = scalar_shape(g, type), GROUP, .bound = OWN_ELEMENTS * g->most_items});
 }
