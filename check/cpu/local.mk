@@ -1,2 +1,2 @@
-TESTS += %D%/memory.sh
-EXTRA_DIST += %D%/memory.c %D%/memory.sh
+TESTS += %D%/run-memory.sh
+EXTRA_DIST += %D%/memory.c %D%/run-memory.sh
