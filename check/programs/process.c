@@ -1,5 +1,5 @@
 /* A forked child's calls end promptly. The program returns from main with work in flight, and an exit handler that was
-   set before any device was opened finishes that work and does more. */
+   set before any device was opened finishes that work and has another kernel compiled. */
 #include "check/programs/expect.h"
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +12,11 @@ static sy_buffer *counts;
 SY_KERNEL void add(int amount, int *data)
 {
     data[sy_global_id(0)] += amount;
+}
+
+SY_KERNEL void negate(int *data)
+{
+    data[sy_global_id(0)] *= -1;
 }
 
 static void ignore(sy_status status, const char *message, void *user)
@@ -31,8 +36,8 @@ static void finish(void)
 {
     expect_counts(2 * ROUNDS);
     sy_queue *late = need(sy_queue_create(NULL));
-    sy_launch(late, add, sy_range(N), 1, sy_read_write(counts));
-    expect_counts(2 * ROUNDS + 1);
+    sy_launch(late, negate, sy_range(N), sy_read_write(counts));
+    expect_counts(-2 * ROUNDS);
     EXPECT_OK(sy_queue_destroy(late));
     sy_launch(q, add, sy_range(N), 1, sy_read_write(counts));
     if (verdict() != 0) {

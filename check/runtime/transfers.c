@@ -1,7 +1,7 @@
 /* Only stale bytes move, and each of them once. */
 #include "check/runtime/rig.h"
 
-enum { N = 1024, WORD = sizeof(uint32_t), BYTES = N * WORD };
+enum { N = 4096, WORD = sizeof(uint32_t), BYTES = N * WORD };
 
 static _Alignas(64) uint32_t x[N], y[N];
 

@@ -55,8 +55,7 @@ bool process_is_exiting(void)
 
 static void finish_work(void)
 {
-    is_exiting = true;
-    if (is_forked || !atomic_exchange(&is_watching_exit, false))
+    if (!atomic_exchange(&is_watching_exit, false))
         return;
     scheduler_lock();
     uint64_t last = command_last_serial();
@@ -67,9 +66,33 @@ static void finish_work(void)
     scheduler_leave();
 }
 
+/* From the Itanium C++ ABI: runs, once and latest first, the exit handlers that were set with this __dso_handle. */
+void __cxa_finalize(void *handle);
+/* The program's __dso_handle is hidden, but follows this. It points to itself if the program is position-independent,
+   and otherwise is NULL, which stands for every object. */
+extern void *__data_start[] __attribute__((weak, visibility("default")));
+
+/* Drivers shut down in exit handlers of their own, which come before any that the program set earlier. Those may still
+   use the runtime, so they are run now. */
+static void run_earlier_handlers(void)
+{
+    if (__data_start && __data_start[1] == &__data_start[1])
+        __cxa_finalize(__data_start[1]);
+}
+
+static void prepare_for_exit(void)
+{
+    bool is_first = !atomic_exchange(&is_exiting, true);
+    if (is_forked)
+        return;
+    finish_work();
+    if (is_first)
+        run_earlier_handlers();
+}
+
 void process_watch_exit(void)
 {
-    if (atexit(finish_work) == 0)
+    if (atexit(prepare_for_exit) == 0)
         is_watching_exit = true;
 }
 

@@ -5,6 +5,9 @@
 
 enum { NO_SOURCE = SITE_COUNT };
 
+/* A transfer of this size takes less time than one stream needs to wait for another. */
+enum { SMALL_BYTES = 1 << 10 };
+
 /* One leg of a journey: from a device to the host, or from the host to a device. */
 struct leg {
     sy_buffer *buffer;
@@ -26,12 +29,24 @@ static unsigned source_of(const struct segment *segment, const struct leg *leg)
     return __builtin_ctz(segment->valid);
 }
 
+/* Transfers have lanes of their own so that they overlap kernels, but the kernels' lane is quicker where there is
+   nothing to overlap. */
+static struct lane *choose_lane(const struct leg *leg, unsigned from, const struct access *part)
+{
+    if (leg->to != HOST_SITE)
+        return part->end - part->start <= SMALL_BYTES ? &leg->lanes->run : &leg->lanes->in;
+    struct lane_set *lanes = leg->buffer->replicas[from]->writer;
+    const struct segment *segment = segments_find(&leg->buffer->segments, part->start);
+    const struct command *writer = segment->uses.count ? ticket_command(segment->uses.items[0].ticket) : NULL;
+    return leg->is_awaited && writer && writer == lanes->run.last ? &lanes->run : &lanes->out;
+}
+
 static struct command *new_transfer(const struct leg *leg, unsigned from, const struct access *part)
 {
     sy_buffer *buffer = leg->buffer;
     if (!buffer_provide_on_host(buffer))
         return NULL;
-    struct lane *lane = leg->to == HOST_SITE ? &buffer->replicas[from]->writer->out : &leg->lanes->in;
+    struct lane *lane = choose_lane(leg, from, part);
     struct work work = {.kind = WORK_TRANSFER,
                         .move = {.to = buffer_place(buffer, leg->to, part->start, lane->engine),
                                  .from = buffer_place(buffer, from, part->start, lane->engine),
@@ -40,7 +55,7 @@ static struct command *new_transfer(const struct leg *leg, unsigned from, const 
     struct command *command = command_new(&work, lane, leg->to);
     if (!command)
         return NULL;
-    command->wants_marker_after = true;
+    command->wants_marker_after = leg->to == HOST_SITE || lane != &leg->lanes->run;
     /* Drivers finish a copy to ordinary memory before they return. */
     command->may_block = !leg->is_awaited && (!work.move.to.allocation || move_is_slow_to_issue(&work));
     return command;

@@ -29,6 +29,8 @@ typedef struct CUgraphExec_st *cu_executable;
     X(device_memory, cuDeviceTotalMem_v2, (size_t *, cu_device))                                              \
     X(device_attribute, cuDeviceGetAttribute, (int *, unsigned, cu_device))                                   \
     X(retain_primary_context, cuDevicePrimaryCtxRetain, (cu_context *, cu_device))                            \
+    X(current_context, cuCtxGetCurrent, (cu_context *))                                                       \
+    X(set_context, cuCtxSetCurrent, (cu_context))                                                             \
     X(push_context, cuCtxPushCurrent_v2, (cu_context))                                                        \
     X(pop_context, cuCtxPopCurrent_v2, (cu_context *))                                                        \
     X(allocate, cuMemAlloc_v2, (cu_address *, size_t))                                                        \

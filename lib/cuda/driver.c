@@ -7,6 +7,9 @@ cuda_functions cuda;
 /* The child of a fork has the driver's state but not its threads, so a call there could hang. */
 static bool is_forked;
 
+/* A bit for each cuda_enter that the thread has not left, the latest lowest. */
+static _Thread_local unsigned pushed;
+
 static const struct {
     cu_result result;
     sy_status status;
@@ -42,6 +45,10 @@ bool cuda_check(cu_result result, const char *action, fault *why)
     const char *name = NULL, *explanation = NULL;
     cuda.error_name(result, &name);
     cuda.error_string(result, &explanation);
+    if (result == NV_ERROR_DEINITIALIZED && !explanation) {
+        name = "CUDA_ERROR_DEINITIALIZED";
+        explanation = "the process is exiting, and the driver has shut down";
+    }
     fault_set(why, SY_BACKEND_FAILED, "CUDA could not %s: %s (%s, %u)", action,
               explanation ? explanation : "the driver gives no reason", name ? name : "unknown error", result);
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
@@ -90,14 +97,27 @@ bool cuda_is_usable(fault *why)
     return !is_forked;
 }
 
+/* A thread with no context keeps the first device's, which is what CUDA's runtime would give it too. That spares its
+   later calls a push and a pop. */
 bool cuda_enter(const cuda_device *gpu, fault *why)
 {
-    return cuda_is_usable(why) && cuda_check(cuda.push_context(gpu->context), "enter its context", why);
+    const char *action = "enter its context";
+    cu_context current;
+    if (!cuda_is_usable(why) || !cuda_check(cuda.current_context(&current), action, why))
+        return false;
+    bool pushes = current ? current != gpu->context : gpu->handle != 0;
+    if (current != gpu->context &&
+        !cuda_check(pushes ? cuda.push_context(gpu->context) : cuda.set_context(gpu->context), action, why))
+        return false;
+    pushed = pushed << 1 | pushes;
+    return true;
 }
 
 bool cuda_leave(bool result)
 {
     cu_context ours;
-    cuda.pop_context(&ours);
+    if (pushed & 1)
+        cuda.pop_context(&ours);
+    pushed >>= 1;
     return result;
 }

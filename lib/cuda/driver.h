@@ -42,7 +42,8 @@ bool cuda_is_usable(fault *why);
 /* True for success. Otherwise sets `why`, which may be NULL, to say that `action` failed. */
 bool cuda_check(cu_result result, const char *action, fault *why);
 
-/* Makes the device's context current until cuda_leave, which restores the thread's own and passes `result` on. */
+/* Makes the device's context current until cuda_leave, which restores the thread's own, if any, and passes `result` on.
+ */
 bool cuda_enter(const cuda_device *gpu, fault *why);
 bool cuda_leave(bool result);
 /* One call of the driver in the device's context. */
