@@ -1,6 +1,5 @@
 /* sy_half rounds to nearest even in every conversion and operation; the bit functions work in their argument's width.
  */
-/* options: -ffp-contract=off */
 #include "check/programs/agree.h"
 
 static sy_half half_from_bits(uint16_t bits)
@@ -37,8 +36,9 @@ static uint64_t ties(operands *o)
 static uint64_t arithmetic(operands *o)
 {
     sy_half a = half_from_bits(o->a), b = half_from_bits(o->b), x = (sy_half)o->x, y = (sy_half)o->y;
+    sy_half product = x * y;
     uint64_t hash = mix_half(mix_half(mix_half(mix_half(0, a + b), a * b), a / b), -a);
-    hash = mix_half(mix_half(mix_half(hash, x - y), (sy_half)(x * y) + x), (sy_half)sqrtf(x));
+    hash = mix_half(mix_half(mix_half(hash, x - y), product + x), (sy_half)sqrtf(x));
     return mix(mix_half(hash, a < b ? a : y), (a == b) + 2 * (a <= b));
 }
 
