@@ -17,6 +17,13 @@ expect "and loads no LLVM, CUDA, OpenCL or C++ library" needs_only libscythe
 expect "-static-libscythe" gives 42 answer.o -static-libscythe -Wl,--gc-sections
 expect "needs only the C library" needs_only ""
 
+is_small() {
+    strip -o stripped "$(find "$stage" -name 'libscythe.so.*.*')" && (($(stat -c %s stripped) < 2 << 20))
+}
+expect "the stripped runtime is under 2 MiB" is_small
+expect "with no driver, a program runs on the CPU" prints 42 env -u SCYTHE_DEVICE CUDA_VISIBLE_DEVICES= \
+    OCL_ICD_VENDORS="$TMPDIR" ./program
+
 printf '%s\n' '#include <math.h>' 'int main(int count, char **words) { return (int)cbrt(count) - 1; }' >maths.c
 expect "libm is added" gives "" maths.c
 expect "and the runtime only if it is used" needs_only ""
