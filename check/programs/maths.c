@@ -20,7 +20,7 @@
     UNARY(X, F, ceil, 0)    UNARY(X, F, floor, 0)   UNARY(X, F, trunc, 0)     UNARY(X, F, round, 0) \
     UNARY(X, F, rint, 0)    UNARY(X, F, fabs, 0)    UNARY(X, F, nearbyint, 0) UNARY(X, F, logb, 0) \
     UNARY(X, F, sqrt, 0)    BINARY(X, F, fdim, 0)   BINARY(X, F, copysign, 0) BINARY(X, F, nextafter, 0) \
-    BINARY(X, F, fmod, 0)   BINARY(X, F, remainder, 0) \
+    BINARY(X, F, fmod, 0)   BINARY(X, F, remainder, 0) UNARY(X, F, roundeven, 0) \
     X(sy_rsqrt,        2, F(rsqrt_of)(x)) \
     X(sincos_sine,     4, (F(sincos)(x, &y, &other), y)) \
     X(sincos_cosine,   4, (F(sincos)(x, &other, &y), y)) \
@@ -34,6 +34,8 @@
     X(ilogb,           0, F(ilogb)(x)) \
     X(lrint,           0, F(fabs)(x) < 0x1p62F ? F(lrint)(x) : 0) \
     X(lround,          0, F(fabs)(x) < 0x1p62F ? F(lround)(x) : 0) \
+    X(llrint,          0, F(fabs)(x) < 0x1p62F ? F(llrint)(x) : 0) \
+    X(llround,         0, F(fabs)(x) < 0x1p62F ? F(llround)(x) : 0) \
     X(frexp,           0, F(frexp)(x, &whole)) \
     X(frexp_exponent,  0, (other = F(frexp)(x, &whole), isfinite(x) ? whole : 0)) \
     X(modf,            0, F(modf)(x, &other)) \
