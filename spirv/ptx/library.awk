@@ -1,7 +1,35 @@
-# Cuts llc's PTX into the pieces of library.c: {"name", "names that it uses", "text"}.
+# Cuts llc's PTX into the pieces of library.c: {"name", "names that it uses", is_inline, "text"}.
+#
+# ptxas inlines almost nothing, so a short function that only kernels call becomes a block that can stand in place of
+# the call. It works on the registers argument1, argument2 and result.
 
 function start(piece_name) {
     name[++count] = piece_name
+    in_body = 0
+}
+
+function quoted(line) {
+    return "\n    \"" line "\\n\""
+}
+
+function add_inline(line) {
+    if (line ~ /^ld\.param\.b(32|64) .*_param_[01]\];$/ && index(header[count], "." substr(line, 10, 3) " " operand(line))) {
+        sub(/^ld\.param/, "mov", line)
+        sub(/\[.*\]/, "argument" (line ~ /_0\];$/ ? 1 : 2), line)
+    } else if (line ~ /^st\.param\.b(32|64) \[func_retval0\]/) {
+        sub(/^st\.param/, "mov", line)
+        sub(/\[func_retval0\]/, "result", line)
+    } else if (line == "ret;") {
+        line = "bra done;"
+    } else if (line ~ /_param_|func_retval/) {
+        stays_function[count] = 1
+    }
+    inline[count] = inline[count] quoted(line)
+    stays_function[count] += ++lines[count] > 140
+}
+
+function operand(line) {
+    return substr(line, index(line, "[") + 1, index(line, "]") - index(line, "[") - 1)
 }
 
 {
@@ -9,7 +37,7 @@ function start(piece_name) {
     gsub(/[ \t]+/, " ")
     sub(/^ /, "")
     gsub(/, /, ",")
-    # Functions are private to the module, so that ptxas may inline and drop them.
+    # Functions are private to the module, so that ptxas may drop them.
     sub(/^\.visible /, "")
     # Each lane reads its own entry of a table, and constant memory would serve them one by one.
     sub(/^\.const /, ".global ")
@@ -27,18 +55,26 @@ function start(piece_name) {
 }
 
 count && $0 != "" {
-    text[count] = text[count] "\n    \"" $0 "\\n\""
+    text[count] = text[count] quoted($0)
+    in_body = in_body || $0 == "{"
+    if (in_body)
+        add_inline($0)
+    else
+        header[count] = header[count] $0
     if ($0 !~ /^\.global /)
         for (i = split($0, words, /[^A-Za-z0-9_$]+/); i > 0; i--)
             mentions[count, words[i]] = 1
 }
 
 END {
-    for (piece = 1; piece <= count; piece++) {
-        uses = ""
+    for (piece = 1; piece <= count; piece++)
         for (other = 1; other <= count; other++)
-            if ((piece, name[other]) in mentions && name[other] != name[piece])
-                uses = uses name[other] " "
-        printf "{\"%s\", \"%s\",%s},\n", name[piece], uses, text[piece]
+            if ((piece, name[other]) in mentions && name[other] != name[piece]) {
+                uses[piece] = uses[piece] name[other] " "
+                stays_function[other] = 1
+            }
+    for (piece = 1; piece <= count; piece++) {
+        is_inline = lines[piece] && !stays_function[piece]
+        printf "{\"%s\", \"%s\", %d,%s},\n", name[piece], uses[piece], is_inline, is_inline ? inline[piece] : text[piece]
     }
 }

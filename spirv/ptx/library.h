@@ -11,8 +11,9 @@ typedef struct {
 } ptx_library;
 
 ptx_library ptx_library_new(ir_context *context);
-/* Adds a function, with all that it uses. */
-void ptx_library_need(ptx_library *library, const char *name);
+/* Adds what a function needs. Gives NULL if it is to be called, or else a block to stand in place of the call, which
+   reads the registers argument1 and argument2, sets the register result, and goes to the label done. */
+const char *ptx_library_need(ptx_library *library, const char *name);
 void ptx_library_write(const ptx_library *library, ir_text *out);
 
 #endif

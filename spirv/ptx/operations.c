@@ -220,21 +220,26 @@ static const char *special_pattern(const ptx_writer *w, const ir_value *instruct
     }
 }
 
-static const char *call_pattern(const ptx_writer *w, const ir_value *call)
+/* Either way the values pass through names of the block's own, since a function's registers hide the kernel's. */
+static void write_library_operation(ptx_writer *w, const ir_value *call)
 {
     ir_context *context = w->kernel->context;
     const char *name = ir_format(context, "maths_%s_%s", ir_ops[call->op].text, ir_type_name(call->operands[0]->type));
-    ptx_library_need(w->library, name);
+    const char *block = ptx_library_need(w->library, name);
 
-    ir_text pattern = ir_text_new(context);
-    ir_append(&pattern, "{ .param .b$R result; ");
+    ptx_expand(w, call, block ? "{ .reg .b$R result" : "{ .param .b$R result");
     for (uint32_t i = 1; i <= call->operand_count; i++) {
-        const char *type = ptx_register_type(call->operands[i - 1]->type);
-        ir_append(&pattern, ".param .%s argument%u; st.param.%s [argument%u], $%u; ", type, i, type, i, i);
+        const char *type = ptx_register_type(call->operands[i - 1]->type),
+                   *value = ptx_operand(w, call->operands[i - 1]);
+        ptx_line(w, block ? ".reg .%s argument%u" : ".param .%s argument%u", type, i);
+        ptx_line(w, block ? "mov.%s argument%u, %s" : "st.param.%s [argument%u], %s", type, i, value);
     }
-    ir_append(&pattern, "call (result), %s, (argument1%s); ld.param.b$R $0, [result]", name,
-              call->operand_count == 2 ? ", argument2" : "");
-    return pattern.chars;
+    if (block)
+        ir_append(w->out, "%sdone:\n", block);
+    else
+        ptx_line(w, "call (result), %s, (argument1%s)", name, call->operand_count == 2 ? ", argument2" : "");
+    ptx_expand(w, call, block ? "mov.b$R $0, result" : "ld.param.b$R $0, [result]");
+    ir_append(w->out, "\t}\n");
 }
 
 void ptx_write_operation(ptx_writer *w, const ir_value *instruction)
@@ -252,8 +257,7 @@ void ptx_write_operation(ptx_writer *w, const ir_value *instruction)
     if (pattern) {
         ptx_expand(w, instruction, pattern);
     } else if (ir_has(instruction, IR_IS_LIBRARY)) {
-        ptx_expand(w, instruction, call_pattern(w, instruction));
-        ir_append(w->out, "\t}\n");
+        write_library_operation(w, instruction);
     } else {
         ir_fail_at(w->kernel->context, IR_INVALID, instruction->location, "%s was not lowered for PTX",
                    ir_ops[instruction->op].text);
