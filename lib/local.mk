@@ -29,7 +29,9 @@ lib_libscythe_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete
 staticlibdir = $(libdir)
 staticlib_DATA = lib/libscythe.a
 CLEANFILES += lib/libscythe.a lib/libscythe.o
+ARCHIVE_PUBLIC_NAMES = $(AM_V_GEN)$(CC) -r -nostdlib -Wl,--whole-archive lib/.libs/$(<F:.la=.a) -o $(@:.a=.o) && \
+	$(OBJCOPY) --localize-hidden $(@:.a=.o) && rm -f $@ && $(AR) crs $@ $(@:.a=.o)
 lib/libscythe.a: lib/libruntime.la
-	$(AM_V_GEN)$(CC) -r -nostdlib -Wl,--whole-archive lib/.libs/libruntime.a -o lib/libscythe.o
-	$(AM_V_at)$(OBJCOPY) --localize-hidden lib/libscythe.o
-	$(AM_V_at)rm -f $@ && $(AR) crs $@ lib/libscythe.o
+	$(ARCHIVE_PUBLIC_NAMES)
+
+include lib/cudart/local.mk

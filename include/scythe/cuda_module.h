@@ -5,6 +5,9 @@
 
 #include "module.h"
 
+/* In a kernel's descriptor. It may use its module's variables, and be given pointers that lie in no allocation. */
+enum { SY_KERNEL_FROM_CUDA = 1 };
+
 typedef struct sy_cuda_kernel_info {
     uint32_t shared_bytes, private_bytes; /* of its variables */
     uint32_t launch_bound;                /* 0 if there is none */
@@ -15,6 +18,7 @@ typedef struct sy_cuda_variable_info {
     const char *name; /* mangled */
     uint32_t index;   /* in the module */
     uint32_t is_managed;
+    const void *initial; /* of a managed variable, or NULL for zeros */
 } sy_cuda_variable_info;
 
 typedef struct sy_cuda_module_info {
@@ -24,7 +28,15 @@ typedef struct sy_cuda_module_info {
     uint64_t variable_count;
 } sy_cuda_module_info;
 
+#pragma GCC visibility push(default)
+
+/* Where the module's variable is on the queue's device, as device memory that cannot be freed. NULL on failure. */
+struct sy_queue;
+void *sy_module_variable(struct sy_queue *q, const sy_module_info *info, uint32_t index);
+
 /* Gives the handle that clang's constructor then passes to __cudaRegisterFunction and __cudaRegisterVar. */
-__attribute__((visibility("default"))) void **sy_cuda_module_register(const sy_cuda_module_info *info);
+void **sy_cuda_module_register(const sy_cuda_module_info *info);
+
+#pragma GCC visibility pop
 
 #endif

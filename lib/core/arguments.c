@@ -6,6 +6,7 @@
 #include "lib/core/variant.h"
 #include "lib/trace/trace.h"
 
+#include <scythe/cuda_module.h>
 #include <string.h>
 
 static bool check_access(const struct access *access, const sy_parameter_info *parameter, fault *why)
@@ -45,7 +46,7 @@ static const struct block *find_block(const char *pointer, const struct engine *
 }
 
 static bool bind_pointer(struct arguments *arguments, struct binding *binding, const void *value,
-                         const struct engine *engine, fault *why)
+                         const struct engine *engine, bool takes_any, fault *why)
 {
     const char *pointer;
     memcpy((void *)&pointer, value, sizeof pointer);
@@ -53,6 +54,10 @@ static bool bind_pointer(struct arguments *arguments, struct binding *binding, c
         return true;
     const device *owner = engine->device;
     const struct block *block = find_block(pointer, engine);
+    if (!block && takes_any && owner->target.has_addresses) {
+        binding->target.host = (void *)pointer;
+        return true;
+    }
     if (!block)
         return fault_set(why, SY_INVALID,
                          "a device cannot reach %p; pass an accessor, or memory from sy_malloc_device, "
@@ -72,7 +77,8 @@ bool arguments_bind(struct arguments *arguments, const struct kernel *kernel, st
                     const void *const values[], const sy_accessor accessors[], fault *why)
 {
     arguments->access_count = 0;
-    arguments->has_raw_pointer = false;
+    bool is_from_cuda = kernel->info->reserved & SY_KERNEL_FROM_CUDA;
+    arguments->has_raw_pointer = is_from_cuda;
     for (uint32_t i = 0; i < kernel->info->parameter_count; i++) {
         const sy_parameter_info *parameter = &kernel->info->parameters[i];
         struct binding *binding = &arguments->bindings[i];
@@ -81,7 +87,7 @@ bool arguments_bind(struct arguments *arguments, const struct kernel *kernel, st
         if (!values[i])
             is_bound = bind_accessor(arguments, binding, parameter, accessors[i], engine, why);
         else if (parameter->flags & SY_PARAMETER_POINTER)
-            is_bound = bind_pointer(arguments, binding, values[i], engine, why);
+            is_bound = bind_pointer(arguments, binding, values[i], engine, is_from_cuda, why);
         else
             binding->value = values[i];
         if (!is_bound)

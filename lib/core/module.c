@@ -2,11 +2,14 @@
 #include "lib/core/module.h"
 
 #include "lib/core/errors.h"
+#include "lib/core/pointers.h"
 #include "lib/core/process.h"
+#include "lib/core/queue.h"
 #include "lib/core/variant.h"
 #include "lib/core/wait.h"
 #include "spirv/binary/spirv.h"
 
+#include <scythe/cuda_module.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -200,13 +203,19 @@ static void study(void *user)
     job->kernel->advice = ir_advise_coarsening(job->ir);
 }
 
+static bool read_once(struct module *module, fault *why)
+{
+    if (module->ir || fault_try(why, &module->context, read_module, module))
+        return true;
+    ir_context_release(&module->context);
+    return fault_prefix(why, "cannot read the module of %s: ", module->info->source);
+}
+
 static bool load(struct kernel *kernel, fault *why)
 {
     struct module *module = kernel->module;
-    if (!module->ir && !fault_try(why, &module->context, read_module, module)) {
-        ir_context_release(&module->context);
-        return fault_prefix(why, "cannot read the module of %s: ", module->info->source);
-    }
+    if (!read_once(module, why))
+        return false;
     const ir_kernel *ir = ir_find_kernel(module->ir, kernel->info->entry);
     if (!ir || !agrees_with_descriptor(ir, kernel->info))
         return fault_set(why, SY_BUILD_FAILED, "the SPIR-V of %s does not match its descriptor", module->info->source);
@@ -224,4 +233,34 @@ bool module_load_kernel(struct kernel *kernel, fault *why)
     bool is_loaded = kernel->ir || load(kernel, why);
     pthread_mutex_unlock(&kernel->module->build_lock);
     return is_loaded;
+}
+
+static void *locate_variable(struct module *module, uint32_t index, struct engine *engine, fault *why)
+{
+    if (!read_once(module, why))
+        return NULL;
+    if (index >= module->ir->variables.count) {
+        fault_set(why, SY_INVALID, "%s has no variable number %u", module->info->source, index);
+        return NULL;
+    }
+    const allocation *data = module_place_data(module, engine, why);
+    return data ? OWNER_OF(data, struct block, memory)->address + module->ir->variables.items[index]->offset : NULL;
+}
+
+void *sy_module_variable(sy_queue *q, const sy_module_info *info, uint32_t index)
+{
+    sy_event refusal;
+    if (!queue_admits(q, "sy_module_variable", &refusal))
+        return NULL;
+    fault why;
+    void *address = NULL;
+    struct module *module = register_module(info, &why);
+    if (module) {
+        pthread_mutex_lock(&module->build_lock);
+        address = locate_variable(module, index, q->engine, &why);
+        pthread_mutex_unlock(&module->build_lock);
+    }
+    if (!address)
+        error_raise(&why);
+    return address;
 }

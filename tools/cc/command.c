@@ -2,6 +2,7 @@
 #include "tools/cc/command.h"
 
 #include "tools/cc/files.h"
+#include "tools/cc/nvcc.h"
 #include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
@@ -11,7 +12,7 @@ enum { MOST_NESTED_RESPONSE_FILES = 64 };
 
 /* Each list is of shell patterns, separated by spaces. */
 static const char separate_value_options[] =
-    "-[ABDFGILTUbeloxuz] -M[FJQT] -Xanalyzer -Xarch_* -Xassembler -Xclang -Xlinker -Xpreprocessor -arch -cxx-isystem "
+    "-[ABDFILTUbeloxuz] -M[FJQT] -Xanalyzer -Xarch_* -Xassembler -Xclang -Xlinker -Xpreprocessor -cxx-isystem "
     "-dependency-dot -dependency-file -dumpdir -idirafter -iframework -imacros -imultilib -include -include-pch "
     "-iprefix -iquote -isysroot -isystem -isystem-after -ivfsoverlay -iwithprefix -iwithprefixbefore -iwithsysroot "
     "-mllvm -mthread-model -resource-dir -rpath -serialize-diagnostics -target -working-directory --config "
@@ -57,9 +58,11 @@ static const struct {
     {INPUT_C, "c", "*.c -"},
     {INPUT_PREPROCESSED_C, "cpp-output", "*.i"},
     {INPUT_HEADER, "*-header", "*.h *.hh *.hpp *.hxx"},
+    {INPUT_CXX, "c++", "*.cc *.cpp *.cxx *.C"},
+    {INPUT_CUDA, "cu cuda", "*.cu"},
 };
 
-static bool matches(const char *patterns, const char *word)
+bool word_matches(const char *patterns, const char *word)
 {
     while (*patterns) {
         char pattern[64] = "";
@@ -70,6 +73,11 @@ static bool matches(const char *patterns, const char *word)
         patterns += length + (patterns[length] == ' ');
     }
     return false;
+}
+
+bool word_takes_value(const char *option)
+{
+    return word_matches(separate_value_options, option);
 }
 
 /* ---- response files ---- */
@@ -109,16 +117,21 @@ static void expand(ir_context *context, word_list *out, const char *word, unsign
     }
 }
 
+void words_expand(ir_context *context, word_list *list, const char *word)
+{
+    expand(context, list, word, 0);
+}
+
 /* ---- sorting ---- */
 
 static argument_role role_of(ir_context *context, const char *option)
 {
-    if (matches("-[fm]no-*", option))
+    if (word_matches("-[fm]no-*", option))
         option = ir_format(context, "%.2s%s", option, option + strlen("-fno-"));
     if (strcmp(option, "-undef") == 0)
         return ROLE_COMPILE;
     for (size_t i = 0; i < COUNT_OF(roles); i++)
-        if (matches(roles[i].options, option))
+        if (word_matches(roles[i].options, option))
             return roles[i].role;
     return ROLE_COMPILE;
 }
@@ -128,7 +141,7 @@ static argument input_argument(const char *path, const char *language)
     argument input = {.role = ROLE_INPUT, .word = path, .language = language};
     bool goes_by_name = strcmp(language, "none") == 0;
     for (size_t i = 0; i < COUNT_OF(input_kinds); i++)
-        if (goes_by_name ? matches(input_kinds[i].names, path) : matches(input_kinds[i].languages, language))
+        if (goes_by_name ? word_matches(input_kinds[i].names, path) : word_matches(input_kinds[i].languages, language))
             input.kind = input_kinds[i].kind;
     return input;
 }
@@ -136,7 +149,7 @@ static argument input_argument(const char *path, const char *language)
 static void lower_goal(command_line *command, const char *option)
 {
     for (size_t i = 0; i < COUNT_OF(goals); i++)
-        if (goals[i].goal < command->goal && matches(goals[i].options, option))
+        if (goals[i].goal < command->goal && word_matches(goals[i].options, option))
             command->goal = goals[i].goal;
 }
 
@@ -146,7 +159,8 @@ static void unwrap_includes(word_list *words)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < words->count; i++) {
         const char **next = &words->items[i];
-        if (i + 3 < words->count && matches("-Xclang", next[0]) && matches("-include -include-pch", next[1])) {
+        if (i + 3 < words->count && word_matches("-Xclang", next[0]) &&
+            word_matches("-include -include-pch", next[1])) {
             words->items[kept++] = next[1];
             i += 3;
         }
@@ -159,10 +173,11 @@ command_line command_parse(ir_context *context, int count, char *const words[])
 {
     word_list all = {0};
     for (int i = 0; i < count; i++)
-        expand(context, &all, words[i], 0);
+        words_expand(context, &all, words[i]);
     unwrap_includes(&all);
 
     command_line command = {.context = context, .goal = GOAL_LINK};
+    all = nvcc_translate(context, &all, &command.cuda);
     const char *language = "none";
     bool has_more_options = true;
     for (uint32_t i = 0; i < all.count; i++) {
@@ -175,12 +190,12 @@ command_line command_parse(ir_context *context, int count, char *const words[])
             has_more_options = false;
         } else {
             argument option = {.role = role_of(context, word), .word = word};
-            if (matches(separate_value_options, word)) {
+            if (word_takes_value(word)) {
                 if (++i == all.count)
                     ir_fail(context, IR_INVALID, "argument to '%s' is missing", word);
                 option.value = all.items[i];
             }
-            if (matches("-x*", word))
+            if (word_matches("-x*", word))
                 language = option.value ? option.value : word + strlen("-x");
             lower_goal(&command, word);
             IR_PUSH(context, command.arguments, option);

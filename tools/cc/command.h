@@ -18,7 +18,7 @@ typedef enum {
     ROLES_OF_CLANG = ROLE_OURS - 1,
 } argument_role;
 
-typedef enum { INPUT_OTHER, INPUT_C, INPUT_PREPROCESSED_C, INPUT_HEADER } input_kind;
+typedef enum { INPUT_OTHER, INPUT_C, INPUT_PREPROCESSED_C, INPUT_HEADER, INPUT_CXX, INPUT_CUDA } input_kind;
 
 typedef struct {
     argument_role role;
@@ -33,13 +33,21 @@ typedef struct {
 /* How far the command goes; the earliest that it asks for wins. */
 typedef enum { GOAL_INFORM, GOAL_PREPROCESS, GOAL_CHECK, GOAL_COMPILE, GOAL_LINK } command_goal;
 
+/* What nvcc's options say that clang's cannot. */
+typedef struct {
+    bool is_on; /* the command has a CUDA source or one of those options */
+    bool is_fast, never_fuses;
+    bool links_device_code;
+} cuda_options;
+
 typedef struct {
     ir_context *context;
     IR_LIST(argument) arguments;
     command_goal goal;
+    cuda_options cuda;
 } command_line;
 
-/* Expands each @file. */
+/* Expands each @file, and rewrites nvcc's options as clang's. */
 command_line command_parse(ir_context *context, int count, char *const words[]);
 
 bool command_has(const command_line *command, const char *option);
@@ -49,6 +57,12 @@ const char *command_value(const command_line *command, const char *prefix);
 /* Appends, in their order, the arguments that have any of these roles. */
 void command_select(const command_line *command, unsigned wanted_roles, word_list *out);
 
+/* Whether the word fits any of the shell patterns, which are separated by spaces. */
+bool word_matches(const char *patterns, const char *word);
+/* Whether clang takes the next word for this option's value. */
+bool word_takes_value(const char *option);
+/* Appends the word, or for "@file" the file's words. */
+void words_expand(ir_context *context, word_list *list, const char *word);
 void words_append(ir_context *context, word_list *list, const char *const words[]);
 #define WORDS_ADD(context, list, ...) words_append(context, list, (const char *const[]){__VA_ARGS__, NULL})
 

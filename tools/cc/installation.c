@@ -25,10 +25,18 @@ const char *installation_splitter(ir_context *context)
     return from_own_folder(context, BIN_TO_LIBEXEC "/scythe-split");
 }
 
-void installation_add_headers(ir_context *context, word_list *words)
+const char *installation_cuda_header(ir_context *context)
 {
+    return from_own_folder(context, BIN_TO_INCLUDE "/scythe/cuda/cuda_runtime.h");
+}
+
+/* Outside a CUDA build, any other CUDA headers come before ours. */
+void installation_add_headers(const command_line *command, word_list *words)
+{
+    ir_context *context = command->context;
     WORDS_ADD(context, words, "--start-no-unused-arguments", "-D__SCYTHE__", "-I",
-              from_own_folder(context, BIN_TO_INCLUDE), "--end-no-unused-arguments");
+              from_own_folder(context, BIN_TO_INCLUDE), command->cuda.is_on ? "-isystem" : "-idirafter",
+              from_own_folder(context, BIN_TO_INCLUDE "/scythe/cuda"), "--end-no-unused-arguments");
 }
 
 static bool links(const command_line *command)
@@ -51,9 +59,14 @@ void installation_add_libraries(const command_line *command, word_list *words)
     bool is_static = command_has(command, "-static-libscythe") || command_has(command, "-static") ||
                      command_has(command, "-static-pie");
 
-    /* A program that uses neither library needs neither. */
+    const char *suffix = is_static ? "a" : "so";
+    bool has_static_cxx = is_static || command_has(command, "-static-libstdc++");
+
+    /* A program needs only those that it uses. */
     WORDS_ADD(context, words, "-L", folder, "-Wl,--push-state,--as-needed", "-Xlinker",
-              ir_format(context, "%s/libscythe.%s", folder, is_static ? "a" : "so"), "-lm", "-Wl,--pop-state");
+              ir_format(context, "%s/libscythe-cudart.%s", folder, suffix), "-Xlinker",
+              ir_format(context, "%s/libscythe.%s", folder, suffix), has_static_cxx ? "-l:libstdc++.a" : "-lstdc++",
+              "-lm", "-Wl,--pop-state");
     if (!is_static)
         WORDS_ADD(context, words, "-Xlinker", "-rpath", "-Xlinker", folder);
 }

@@ -3,11 +3,19 @@ tools_cc_scythe_cc_LDADD = spirv/libspirv.la
 tools_cc_scythe_cc_SOURCES = \
 	%D%/command.c \
 	%D%/command.h \
+	%D%/cuda.c \
+	%D%/cuda.h \
+	%D%/cuda_messages.c \
+	%D%/cuda_messages.h \
+	%D%/driver.c \
+	%D%/driver.h \
 	%D%/files.c \
 	%D%/files.h \
 	%D%/installation.c \
 	%D%/installation.h \
 	%D%/main.c \
+	%D%/nvcc.c \
+	%D%/nvcc.h \
 	%D%/process.c \
 	%D%/process.h
 
@@ -17,6 +25,7 @@ tools_cc_scythe_split_LDADD = tools/import/libimport.la spirv/libspirv.la -lclan
 tools_cc_scythe_split_SOURCES = \
 	%D%/command.c \
 	%D%/files.c \
+	%D%/nvcc.c \
 	%D%/process.c \
 	%D%/split/cuda_glue.c \
 	%D%/split/cuda_glue.h \

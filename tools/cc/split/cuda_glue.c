@@ -1,6 +1,7 @@
 /* Describes a CUDA source's kernels and variables, as <scythe/cuda_module.h> asks. */
 #include "tools/cc/split/cuda_glue.h"
 
+#include "include/scythe/cuda_module.h"
 #include "spirv/analysis/traits.h"
 #include "tools/cc/split/descriptor.h"
 #include "tools/cc/split/edits.h"
@@ -19,7 +20,8 @@ static described_kernel describe_kernel(const ir_kernel *kernel, const cuda_kern
     sy_kernel_info info = {.name = symbol->source_name,
                            .entry = kernel->name,
                            .parameters = parameters,
-                           .parameter_count = kernel->params.count};
+                           .parameter_count = kernel->params.count,
+                           .reserved = SY_KERNEL_FROM_CUDA};
     return (described_kernel){info, ir_format(kernel->context, "&__scythe_keys[%u]", index)};
 }
 
@@ -39,8 +41,11 @@ static void append_variables(ir_text *out, const cuda_symbols *symbols)
     ir_append(out, "static const sy_cuda_variable_info variables[] = {\n");
     for (uint32_t i = 0; i < symbols->variables.count; i++) {
         const cuda_variable *symbol = &symbols->variables.items[i];
-        ir_append(out, "{%s, %u, %d},\n", c_string(out->context, symbol->mangled_name, strlen(symbol->mangled_name)),
-                  symbol->variable->index, symbol->is_managed);
+        const ir_variable *variable = symbol->variable;
+        ir_append(
+            out, "{%s, %u, %d, %s},\n", c_string(out->context, symbol->mangled_name, strlen(symbol->mangled_name)),
+            variable->index, symbol->is_managed,
+            symbol->is_managed && variable->initial ? c_string(out->context, variable->initial, variable->size) : "0");
     }
     ir_append(out, "};\n");
 }

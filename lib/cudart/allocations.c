@@ -1,0 +1,274 @@
+/* Allocating, freeing and asking about memory. */
+#include "lib/cudart/allocations.h"
+
+#include "lib/cudart/streams.h"
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+/* A warp's widest access covers this much. */
+enum { PITCH_ALIGN = 512 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *regions;
+static size_t device_bytes;
+
+/* ---- the table ---- */
+
+static int compare(const void *left, const void *right)
+{
+    const region *a = left, *b = right;
+    if ((uintptr_t)a->start < (uintptr_t)b->start)
+        return (uintptr_t)b->start - (uintptr_t)a->start < a->bytes ? 0 : -1;
+    return (uintptr_t)a->start - (uintptr_t)b->start >= b->bytes;
+}
+
+static region *find(const void *address)
+{
+    region **found = (region **)tfind(&(region){.start = (char *)address, .bytes = 1}, &regions, compare);
+    return found ? *found : NULL;
+}
+
+region region_at(const void *address)
+{
+    pthread_mutex_lock(&lock);
+    const region *found = find(address);
+    region result = found ? *found : (region){0};
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+cudaError_t region_add(region added)
+{
+    region *copy = malloc(sizeof *copy);
+    if (!copy)
+        return cudaErrorMemoryAllocation;
+    *copy = added;
+    pthread_mutex_lock(&lock);
+    region **entry = (region **)tsearch(copy, &regions, compare);
+    bool is_added = entry && *entry == copy;
+    device_bytes += is_added && added.kind == REGION_DEVICE ? added.bytes : 0;
+    pthread_mutex_unlock(&lock);
+    if (is_added)
+        return cudaSuccess;
+    free(copy);
+    return entry ? cudaErrorHostMemoryAlreadyRegistered : cudaErrorMemoryAllocation;
+}
+
+void region_remove(const void *start)
+{
+    pthread_mutex_lock(&lock);
+    region *found = find(start);
+    if (found) {
+        device_bytes -= found->kind == REGION_DEVICE ? found->bytes : 0;
+        tdelete(found, &regions, compare);
+    }
+    pthread_mutex_unlock(&lock);
+    free(found);
+}
+
+static void release(void *entry)
+{
+    region *released = entry;
+    if (released->kind != REGION_REGISTERED && released->kind != REGION_SYMBOL)
+        sy_free(device_queue(), released->start);
+    free(released);
+}
+
+void regions_release(void)
+{
+    pthread_mutex_lock(&lock);
+    tdestroy(regions, release);
+    regions = NULL;
+    device_bytes = 0;
+    pthread_mutex_unlock(&lock);
+}
+
+/* ---- allocating ---- */
+
+static cudaError_t allocate(void **pointer, size_t bytes, region_kind kind, void *(*from)(sy_queue *, size_t))
+{
+    REQUIRE(pointer, cudaErrorInvalidValue);
+    TRY(device_enter());
+    REQUIRE(kind != REGION_MANAGED || device_info()->has_pointers, cudaErrorNotSupported);
+    *pointer = NULL;
+    if (bytes == 0)
+        return cudaSuccess;
+    REQUIRE(kind != REGION_DEVICE || bytes <= device_info()->global_bytes, cudaErrorMemoryAllocation);
+    void *memory = from(device_queue(), bytes);
+    REQUIRE(memory, cudaErrorMemoryAllocation);
+    cudaError_t error = region_add((region){memory, bytes, kind});
+    if (error)
+        sy_free(device_queue(), memory);
+    else
+        *pointer = memory;
+    return error_return(error);
+}
+
+cudaError_t cudaMalloc(void **pointer, size_t bytes)
+{
+    return allocate(pointer, bytes, REGION_DEVICE, sy_malloc_device);
+}
+
+cudaError_t cudaMallocPitch(void **pointer, size_t *pitch, size_t width, size_t height)
+{
+    REQUIRE(pitch, cudaErrorInvalidValue);
+    *pitch = sy_round_up(width, PITCH_ALIGN);
+    size_t bytes;
+    REQUIRE(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &bytes), cudaErrorMemoryAllocation);
+    return cudaMalloc(pointer, bytes);
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent)
+{
+    REQUIRE(pointer, cudaErrorInvalidValue);
+    *pointer = (cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
+    size_t rows;
+    REQUIRE(!__builtin_mul_overflow(extent.height, extent.depth, &rows), cudaErrorMemoryAllocation);
+    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, extent.width, rows);
+}
+
+cudaError_t cudaMallocManaged(void **pointer, size_t bytes, unsigned flags)
+{
+    REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost, cudaErrorInvalidValue);
+    return allocate(pointer, bytes, REGION_MANAGED, sy_malloc_shared);
+}
+
+cudaError_t cudaHostAlloc(void **pointer, size_t bytes, unsigned flags)
+{
+    REQUIRE(flags <= (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined), cudaErrorInvalidValue);
+    return allocate(pointer, bytes, REGION_PINNED, sy_malloc_host);
+}
+
+cudaError_t cudaMallocHost(void **pointer, size_t bytes)
+{
+    return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault);
+}
+
+static cudaError_t check_not_capturing(cudaStream_t stream)
+{
+    enum cudaStreamCaptureStatus status;
+    TRY(cudaStreamIsCapturing(stream, &status));
+    return status == cudaStreamCaptureStatusNone ? cudaSuccess : cudaErrorStreamCaptureUnsupported;
+}
+
+cudaError_t cudaMallocAsync(void **pointer, size_t bytes, cudaStream_t stream)
+{
+    TRY(check_not_capturing(stream));
+    return cudaMalloc(pointer, bytes);
+}
+
+/* ---- freeing ---- */
+
+static bool starts(const void *pointer, region_kind kind)
+{
+    region found = region_at(pointer);
+    return found.start == pointer && found.kind == kind;
+}
+
+/* As in CUDA, it waits for the whole device. */
+static cudaError_t free_now(void *pointer, bool is_allocation)
+{
+    TRY(device_enter());
+    if (!pointer)
+        return cudaSuccess;
+    REQUIRE(is_allocation, cudaErrorInvalidValue);
+    TRY(cudaDeviceSynchronize());
+    region_remove(pointer);
+    sy_free(device_queue(), pointer);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFree(void *pointer)
+{
+    return free_now(pointer, starts(pointer, REGION_DEVICE) || starts(pointer, REGION_MANAGED));
+}
+
+cudaError_t cudaFreeHost(void *pointer)
+{
+    return free_now(pointer, starts(pointer, REGION_PINNED));
+}
+
+typedef struct {
+    operation head;
+    void *pointer;
+} freeing;
+
+static sy_event free_in_order(sy_queue *q, const operation *self)
+{
+    sy_free(q, ((const freeing *)self)->pointer);
+    return sy_queue_mark(q);
+}
+
+cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream)
+{
+    TRY(check_not_capturing(stream));
+    if (!pointer)
+        return cudaSuccess;
+    REQUIRE(starts(pointer, REGION_DEVICE), cudaErrorInvalidValue);
+    region_remove(pointer);
+    return error_return(stream_submit(stream, &(freeing){{free_in_order, sizeof(freeing)}, pointer}.head, NULL));
+}
+
+/* ---- the host's own memory, which stays pageable ---- */
+
+cudaError_t cudaHostRegister(void *pointer, size_t bytes, unsigned flags)
+{
+    (void)flags;
+    REQUIRE(pointer && bytes > 0, cudaErrorInvalidValue);
+    TRY(device_enter());
+    return error_return(region_add((region){pointer, bytes, REGION_REGISTERED}));
+}
+
+cudaError_t cudaHostUnregister(void *pointer)
+{
+    REQUIRE(starts(pointer, REGION_REGISTERED), cudaErrorHostMemoryNotRegistered);
+    TRY(cudaDeviceSynchronize());
+    region_remove(pointer);
+    return cudaSuccess;
+}
+
+/* ---- questions ---- */
+
+static bool is_in_reach(region_kind kind)
+{
+    return kind != REGION_NONE && (kind != REGION_REGISTERED || !device_info()->is_gpu);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **device_pointer, void *host_pointer, unsigned flags)
+{
+    region_kind kind = region_at(host_pointer).kind;
+    REQUIRE(device_pointer && flags == 0 && kind >= REGION_MANAGED && kind <= REGION_REGISTERED, cudaErrorInvalidValue);
+    REQUIRE(is_in_reach(kind), cudaErrorNotSupported);
+    *device_pointer = host_pointer;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer)
+{
+    static const enum cudaMemoryType types[] = {
+        [REGION_NONE] = cudaMemoryTypeUnregistered, [REGION_DEVICE] = cudaMemoryTypeDevice,
+        [REGION_MANAGED] = cudaMemoryTypeManaged,   [REGION_PINNED] = cudaMemoryTypeHost,
+        [REGION_REGISTERED] = cudaMemoryTypeHost,   [REGION_SYMBOL] = cudaMemoryTypeDevice,
+    };
+    REQUIRE(attributes, cudaErrorInvalidValue);
+    region_kind kind = region_at(pointer).kind;
+    *attributes = (cudaPointerAttributes){
+        .type = types[kind],
+        .device = kind == REGION_NONE ? cudaInvalidDeviceId : 0,
+        .devicePointer = is_in_reach(kind) ? (void *)pointer : NULL,
+        .hostPointer = types[kind] != cudaMemoryTypeDevice ? (void *)pointer : NULL,
+    };
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
+{
+    REQUIRE(free_bytes && total_bytes, cudaErrorInvalidValue);
+    TRY(device_enter());
+    *total_bytes = device_info()->global_bytes;
+    pthread_mutex_lock(&lock);
+    *free_bytes = device_bytes < *total_bytes ? *total_bytes - device_bytes : 0;
+    pthread_mutex_unlock(&lock);
+    return cudaSuccess;
+}

@@ -1,0 +1,36 @@
+# CUDA's runtime calls, above Scythe's public interface. A library of its own, so that libscythe can share a process
+# with NVIDIA's.
+noinst_LTLIBRARIES += lib/libcudalayer.la
+lib_libcudalayer_la_SOURCES = \
+	%D%/allocations.c \
+	%D%/allocations.h \
+	%D%/callbacks.c \
+	%D%/callbacks.h \
+	%D%/copies.c \
+	%D%/copies.h \
+	%D%/device.c \
+	%D%/errors.c \
+	%D%/errors.h \
+	%D%/events.c \
+	%D%/graphs.c \
+	%D%/graphs.h \
+	%D%/hints.c \
+	%D%/launch.c \
+	%D%/launch.h \
+	%D%/modules.c \
+	%D%/modules.h \
+	%D%/streams.c \
+	%D%/streams.h \
+	%D%/symbols.c
+
+lib_LTLIBRARIES += lib/libscythe-cudart.la
+lib_libscythe_cudart_la_SOURCES =
+lib_libscythe_cudart_la_LIBADD = lib/libcudalayer.la
+lib_libscythe_cudart_la_LDFLAGS = -version-info 0:0:0 -Wl,-z,nodelete -Wl,lib/.libs/libscythe.so -Wl,-rpath,'$$ORIGIN'
+# Naming libscythe.la above would have libtool link again at each installation.
+EXTRA_lib_libscythe_cudart_la_DEPENDENCIES = lib/libscythe.la
+
+staticlib_DATA += lib/libscythe-cudart.a
+CLEANFILES += lib/libscythe-cudart.a lib/libscythe-cudart.o
+lib/libscythe-cudart.a: lib/libcudalayer.la
+	$(ARCHIVE_PUBLIC_NAMES)

@@ -1,0 +1,159 @@
+/* The calls that the constructor and destructor of a CUDA object make. */
+#include "lib/cudart/modules.h"
+
+#include "lib/cudart/allocations.h"
+#include "lib/cudart/streams.h"
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC visibility push(default)
+int __cudaRegisterFunction(void **handle, void *stub, const char *name, const char *same_name);
+void __cudaRegisterVar(void **handle, void *shadow, const char *name, const char *same_name, int is_extern,
+                       size_t bytes);
+void __cudaRegisterFatBinaryEnd(void **handle);
+void __cudaUnregisterFatBinary(void **handle);
+#pragma GCC visibility pop
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cuda_module *modules;
+static void *symbols;
+
+/* Each file that uses a template has its kernel, but they share one stub. A key has no module, and matches any. */
+static int compare(const void *left, const void *right)
+{
+    const symbol *a = left, *b = right;
+    bool by_host = a->host != b->host || !a->module || !b->module;
+    uintptr_t x = (uintptr_t)(by_host ? a->host : a), y = (uintptr_t)(by_host ? b->host : b);
+    return (x > y) - (x < y);
+}
+
+static symbol *find(const void *host, bool is_kernel)
+{
+    pthread_mutex_lock(&lock);
+    symbol **found = (symbol **)tfind(&(symbol){.host = (void *)host}, &symbols, compare);
+    symbol *result = found && (*found)->is_kernel == is_kernel ? *found : NULL;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
+
+symbol *module_find_kernel(const void *stub)
+{
+    return find(stub, true);
+}
+
+symbol *module_find_variable(const void *shadow)
+{
+    return find(shadow, false);
+}
+
+static void publish(symbol *slot, symbol value)
+{
+    *slot = value;
+    pthread_mutex_lock(&lock);
+    (void)tsearch(slot, &symbols, compare);
+    pthread_mutex_unlock(&lock);
+}
+
+/* Without memory the handle is NULL, and the kernels are then unknown when they are launched. */
+void **sy_cuda_module_register(const sy_cuda_module_info *info)
+{
+    size_t kernel_count = info->module->kernel_count;
+    cuda_module *module = calloc(1, sizeof *module + (kernel_count + info->variable_count) * sizeof(symbol));
+    if (!module)
+        return NULL;
+    module->info = info;
+    module->variables = &module->kernels[kernel_count];
+    pthread_mutex_lock(&lock);
+    module->next = modules;
+    modules = module;
+    pthread_mutex_unlock(&lock);
+    return (void **)module;
+}
+
+int __cudaRegisterFunction(void **handle, void *stub, const char *name, const char *same_name)
+{
+    (void)same_name;
+    cuda_module *module = (cuda_module *)handle;
+    for (uint32_t i = 0; module && i < module->info->module->kernel_count; i++)
+        if (strcmp(module->info->module->kernels[i].entry, name) == 0)
+            publish(&module->kernels[i], (symbol){stub, module, i, .is_kernel = true});
+    return 0;
+}
+
+static void initialise_managed(const symbol *variable)
+{
+    const void *initial = variable->module->info->variables[variable->index].initial;
+    if (initial)
+        memcpy(variable->host, initial, variable->bytes);
+    else
+        memset(variable->host, 0, variable->bytes);
+}
+
+void __cudaRegisterVar(void **handle, void *shadow, const char *name, const char *same_name, int is_extern,
+                       size_t bytes)
+{
+    (void)same_name, (void)is_extern;
+    cuda_module *module = (cuda_module *)handle;
+    for (uint32_t i = 0; module && i < module->info->variable_count; i++) {
+        const sy_cuda_variable_info *info = &module->info->variables[i];
+        if (strcmp(info->name, name) != 0)
+            continue;
+        publish(&module->variables[i], (symbol){shadow, module, i, .is_managed = info->is_managed, .bytes = bytes});
+        module->has_managed |= info->is_managed;
+        if (info->is_managed)
+            initialise_managed(&module->variables[i]);
+    }
+}
+
+void __cudaRegisterFatBinaryEnd(void **handle)
+{
+    (void)handle;
+}
+
+void __cudaUnregisterFatBinary(void **handle)
+{
+    cuda_module *module = (cuda_module *)handle, **link = &modules;
+    if (!module)
+        return;
+    pthread_mutex_lock(&lock);
+    while (*link != module)
+        link = &(*link)->next;
+    *link = module->next;
+    for (symbol *each = module->kernels; each < module->variables + module->info->variable_count; each++) {
+        if (each->host)
+            tdelete(each, &symbols, compare);
+        if (each->device)
+            region_remove(each->device);
+    }
+    pthread_mutex_unlock(&lock);
+    free(module);
+}
+
+void *variable_on_device(symbol *variable)
+{
+    if (!variable->device) {
+        const sy_cuda_module_info *info = variable->module->info;
+        void *address = sy_module_variable(device_queue(), info->module, info->variables[variable->index].index);
+        if (address && region_add((region){address, variable->bytes, REGION_SYMBOL}) != cudaErrorMemoryAllocation)
+            variable->device = address;
+    }
+    return variable->device;
+}
+
+void modules_reset(void)
+{
+    pthread_mutex_lock(&lock);
+    for (const cuda_module *module = modules; module; module = module->next) {
+        sy_module_unregister(module->info->module);
+        sy_module_register(module->info->module);
+        for (symbol *variable = module->variables; variable < module->variables + module->info->variable_count;
+             variable++) {
+            variable->device = NULL;
+            if (variable->is_managed)
+                initialise_managed(variable);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+}

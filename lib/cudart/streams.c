@@ -1,0 +1,332 @@
+/* Opens the device, orders streams against the default one, and gathers their failures. */
+#include "lib/cudart/streams.h"
+
+#include "lib/cudart/graphs.h"
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A stream is never freed: destroying one must not wait, and a later one takes its place. */
+typedef struct CUstream_st {
+    struct CUstream_st *next;
+    sy_queue *queue;
+    unsigned flags;
+    bool is_destroyed;
+    cudaGraph_t capture;
+
+    sy_event latest;
+    uint64_t submitted, examined; /* counts of operations */
+    uint64_t seen_of_default, seen_by_default;
+} stream;
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static stream default_stream; /* heads the list */
+static bool is_checking;
+static atomic_bool has_report;
+
+/* ---- waiting ---- */
+
+/* The checker leaves the device usable, so that one run finds every bug. */
+static cudaError_t examine(stream *s)
+{
+    s->examined = s->submitted;
+    sy_status status = sy_queue_wait(s->queue);
+    if (status != SY_KERNEL_FAULT && status != SY_BACKEND_FAILED)
+        return cudaSuccess;
+    cudaError_t error = error_from_status(status);
+    if (is_checking)
+        has_report = true;
+    else
+        error_stick(error);
+    return is_checking ? cudaSuccess : error;
+}
+
+cudaError_t await_event(sy_event event)
+{
+    sy_wait(event);
+    pthread_mutex_lock(&lock);
+    for (stream *s = &default_stream; s; s = s->next)
+        if (s->examined != s->submitted && sy_event_done(s->latest))
+            examine(s);
+    pthread_mutex_unlock(&lock);
+    return error_sticky();
+}
+
+static cudaError_t await_all(void)
+{
+    pthread_mutex_lock(&lock);
+    for (const stream *s = &default_stream; s; s = s->next) {
+        sy_event latest = s->latest;
+        pthread_mutex_unlock(&lock);
+        sy_wait(latest);
+        pthread_mutex_lock(&lock);
+    }
+    pthread_mutex_unlock(&lock);
+    return await_event((sy_event){0});
+}
+
+/* ---- the device ---- */
+
+/* CUDA programs often ignore errors. glibc lets a handler exit again, and still runs the others. */
+static void fail_after_report(int status, void *user)
+{
+    (void)user;
+    await_all();
+    if (status == 0 && has_report)
+        exit(1);
+}
+
+static void open_once(void)
+{
+    default_stream.queue = sy_queue_create(NULL);
+    is_checking = default_stream.queue && strcmp(device_info()->id, "check") == 0;
+    if (is_checking)
+        on_exit(fail_after_report, NULL);
+}
+
+cudaError_t device_open(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_once);
+    return default_stream.queue ? cudaSuccess : cudaErrorNoDevice;
+}
+
+cudaError_t device_enter(void)
+{
+    cudaError_t error = device_open();
+    return error ? error : error_sticky();
+}
+
+sy_queue *device_queue(void)
+{
+    return default_stream.queue;
+}
+
+const sy_device *device_info(void)
+{
+    return sy_queue_device(default_stream.queue);
+}
+
+void device_forget_streams(void)
+{
+    pthread_mutex_lock(&lock);
+    for (stream *s = default_stream.next; s; s = s->next)
+        s->is_destroyed = true;
+    pthread_mutex_unlock(&lock);
+}
+
+cudaError_t cudaDeviceSynchronize(void)
+{
+    TRY(device_open());
+    return error_return(await_all());
+}
+
+/* ---- submitting ---- */
+
+/* Takes the lock if it succeeds. Each thread's own default stream is the shared one, which only orders more. */
+static cudaError_t take(cudaStream_t handle, stream **result)
+{
+    cudaError_t error = device_enter();
+    if (error)
+        return error;
+    if (!handle || handle == cudaStreamLegacy || handle == cudaStreamPerThread)
+        handle = &default_stream;
+    pthread_mutex_lock(&lock);
+    for (*result = &default_stream; *result; *result = (*result)->next)
+        if (*result == handle && !handle->is_destroyed)
+            return cudaSuccess;
+    pthread_mutex_unlock(&lock);
+    return cudaErrorInvalidResourceHandle;
+}
+
+static bool catch_up(stream *s, const stream *other, uint64_t *seen)
+{
+    if (*seen == other->submitted)
+        return false;
+    sy_queue_after(s->queue, other->latest);
+    *seen = other->submitted;
+    return true;
+}
+
+/* The default stream and each blocking stream wait for each other. Says whether that added anything. */
+static bool order_implicitly(stream *s)
+{
+    bool has_waited = false;
+    if (s != &default_stream)
+        return !(s->flags & cudaStreamNonBlocking) && catch_up(s, &default_stream, &s->seen_of_default);
+    for (stream *other = s->next; other; other = other->next)
+        if (!(other->flags & cudaStreamNonBlocking))
+            has_waited |= catch_up(s, other, &other->seen_by_default);
+    return has_waited;
+}
+
+static void note(stream *s, sy_event event)
+{
+    s->latest = event;
+    s->submitted++;
+}
+
+static cudaError_t perform(stream *s, const operation *work)
+{
+    order_implicitly(s);
+    note(s, work->perform(s->queue, work));
+    sy_status status = sy_event_status(s->latest);
+    if (status == SY_OK || status == SY_KERNEL_FAULT || status == SY_BACKEND_FAILED)
+        return cudaSuccess;
+    /* A queue keeps only its first failure, and a refusal must not hide a later kernel's. */
+    cudaError_t error = examine(s);
+    return error ? error : error_from_status(status);
+}
+
+cudaError_t stream_submit(cudaStream_t handle, const operation *work, submission *result)
+{
+    stream *s;
+    cudaError_t error = take(handle, &s);
+    if (error)
+        return error;
+    error = s->capture ? graph_append(s->capture, work, NULL) : perform(s, work);
+    if (result)
+        *result = s->capture ? (submission){.graph = s->capture} : (submission){.event = s->latest};
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+cudaError_t stream_complete(cudaStream_t handle, const operation *work)
+{
+    submission result;
+    cudaError_t error = stream_submit(handle, work, &result);
+    return error ? error : await_event(result.event);
+}
+
+cudaError_t stream_follow(cudaStream_t handle, submission earlier)
+{
+    stream *s;
+    cudaError_t error = take(handle, &s);
+    if (error)
+        return error;
+    if (earlier.graph) {
+        s->capture = earlier.graph;
+    } else {
+        sy_queue_after(s->queue, earlier.event);
+        note(s, sy_queue_mark(s->queue));
+    }
+    pthread_mutex_unlock(&lock);
+    return cudaSuccess;
+}
+
+/* ---- the calls ---- */
+
+static stream *add_stream(void)
+{
+    stream *s = calloc(1, sizeof *s);
+    if (!s || !(s->queue = sy_queue_create(device_info()->id))) {
+        free(s);
+        return NULL;
+    }
+    s->next = default_stream.next;
+    return default_stream.next = s;
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *handle, unsigned flags)
+{
+    REQUIRE(handle && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
+    stream *s;
+    TRY(take(NULL, &s));
+    while (s && !(s->is_destroyed && sy_event_done(s->latest)))
+        s = s->next;
+    if (s || (s = add_stream())) {
+        s->is_destroyed = false;
+        s->capture = NULL;
+        s->flags = flags;
+    }
+    pthread_mutex_unlock(&lock);
+    *handle = s;
+    return error_return(s ? cudaSuccess : cudaErrorMemoryAllocation);
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *handle)
+{
+    return cudaStreamCreateWithFlags(handle, cudaStreamDefault);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t handle)
+{
+    stream *s;
+    TRY(take(handle, &s));
+    s->is_destroyed = s != &default_stream;
+    pthread_mutex_unlock(&lock);
+    return error_return(s != &default_stream ? cudaSuccess : cudaErrorInvalidResourceHandle);
+}
+
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
+{
+    REQUIRE(flags, cudaErrorInvalidValue);
+    stream *s;
+    TRY(take(handle, &s));
+    *flags = s->flags;
+    pthread_mutex_unlock(&lock);
+    return cudaSuccess;
+}
+
+static cudaError_t find_end(cudaStream_t handle, sy_event *end)
+{
+    stream *s;
+    TRY(take(handle, &s));
+    if (s == &default_stream && order_implicitly(s))
+        note(s, sy_queue_mark(s->queue));
+    *end = s->latest;
+    cudaError_t error = s->capture ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
+    pthread_mutex_unlock(&lock);
+    return error;
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t handle)
+{
+    sy_event end;
+    TRY(find_end(handle, &end));
+    return error_return(await_event(end));
+}
+
+cudaError_t cudaStreamQuery(cudaStream_t handle)
+{
+    sy_event end;
+    TRY(find_end(handle, &end));
+    return error_return(sy_event_done(end) ? await_event(end) : cudaErrorNotReady);
+}
+
+/* ---- capture ---- */
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status)
+{
+    REQUIRE(status, cudaErrorInvalidValue);
+    stream *s;
+    TRY(take(handle, &s));
+    *status = s->capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+    pthread_mutex_unlock(&lock);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
+{
+    (void)mode;
+    REQUIRE(handle && handle != cudaStreamLegacy, cudaErrorStreamCaptureUnsupported);
+    stream *s;
+    TRY(take(handle, &s));
+    cudaError_t error = s->capture ? cudaErrorIllegalState : cudaGraphCreate(&s->capture, 0);
+    pthread_mutex_unlock(&lock);
+    return error_return(error);
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
+{
+    REQUIRE(graph, cudaErrorInvalidValue);
+    stream *s;
+    TRY(take(handle, &s));
+    *graph = s->capture;
+    for (s = &default_stream; s; s = s->next)
+        if (s->capture == *graph)
+            s->capture = NULL;
+    pthread_mutex_unlock(&lock);
+    return error_return(*graph ? cudaSuccess : cudaErrorIllegalState);
+}

@@ -1,0 +1,39 @@
+/* The device, and its streams. Each stream is a queue, on which all of the layer's commands run in order. */
+#ifndef CUDART_STREAMS_H
+#define CUDART_STREAMS_H
+
+#include "lib/cudart/errors.h"
+
+/* The head of a struct that holds all that it needs, so that a graph can keep a copy of its bytes. */
+typedef struct operation {
+    /* Returns its last command, or the first that was refused. */
+    sy_event (*perform)(sy_queue *q, const struct operation *self);
+    size_t bytes;
+} operation;
+
+/* What became of an operation: it was submitted, or else it was captured. */
+typedef struct {
+    sy_event event;
+    cudaGraph_t graph;
+} submission;
+
+/* Opens the device if need be. The second also fails while an error sticks. */
+cudaError_t device_open(void);
+cudaError_t device_enter(void);
+/* These need it open. The queue is the default stream's. */
+sy_queue *device_queue(void);
+const sy_device *device_info(void);
+/* Destroys the streams, which are idle. */
+void device_forget_streams(void);
+
+/* `result` may be NULL. */
+cudaError_t stream_submit(cudaStream_t handle, const operation *work, submission *result);
+/* Likewise, but returns only when it is done, unless it is captured. */
+cudaError_t stream_complete(cudaStream_t handle, const operation *work);
+/* Orders the stream's later operations, or brings it into the capture. */
+cudaError_t stream_follow(cudaStream_t handle, submission earlier);
+
+/* Waits, and then gives the failure of any kernel that is known to have ended. */
+cudaError_t await_event(sy_event event);
+
+#endif
