@@ -1,6 +1,6 @@
 # The OpenCL C for NVIDIA's driver, whose inline PTX no other driver takes, compiles with clang and assembles.
 # shellcheck shell=bash source=check/harness.sh
-. "$srcdir/check/harness.sh"
+. "${srcdir:?}/check/harness.sh"
 
 assembles() {
     scythe-cc --emit=spirv -I"$srcdir" "$srcdir/check/programs/$1.c" -o "$scratch/module.spv" &&

@@ -169,11 +169,11 @@ static uint64_t pointers_as_integers(operands *o)
     return mix(mix(sum, ++*global), (uintptr_t)aligned % 16);
 }
 
-#define CASES(X)                                                                                      \
-    X(packed_fields)                                                                                  \
-    X(plain_bit_fields)                                                                               \
-    X(unions) X(vector_structs) X(large_values) X(memory_functions) X(const_lengths) X(linked_tables) \
-        X(stored_pointers) X(pointers_as_integers)
+/* clang-format off */
+#define CASES(X) \
+    X(packed_fields) X(plain_bit_fields) X(unions) X(vector_structs) X(large_values) X(memory_functions) \
+    X(const_lengths) X(linked_tables) X(stored_pointers) X(pointers_as_integers)
+/* clang-format on */
 #include "check/programs/agree.h"
 
 /* ---- parameters of every kind, mostly after one that would leave them misaligned ---- */
@@ -217,7 +217,7 @@ static void expect_parameters(sy_queue *q)
 #define ARGUMENTS                                                                                                  \
     true, ((sy_float4){1, 2, 3, 4}), -5, 0.1, ((triple){"xy"}), big, 1.5, packed, (nothing){}, LEAF, (either){-2}, \
         (__int128)5 << 90, 1
-    uint64_t got[2];
+    uint64_t got[2] = {0};
     sy_buffer *out = sy_buffer_wrap(got, 2);
     sy_launch(q, parameters, sy_range(2), ARGUMENTS, sy_overwrite(out));
     EXPECT_OK(sy_buffer_destroy(out));

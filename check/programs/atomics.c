@@ -76,12 +76,13 @@ SY_KERNEL void in_either_space(cells initial, cells *all)
 #define SAME(field)                                                                                   \
     EXPECT(got->field == want.field, "%s: " #field " is %.17g, not %.17g", where, (double)got->field, \
            (double)want.field);
-#define SAME_CELLS(T)                                                                                \
-    got->of_##T.swapped += got->of_##T.slot;                                                         \
-    want.of_##T.swapped += want.of_##T.slot;                                                         \
-    SAME(of_##T.count)                                                                               \
-    SAME(of_##T.tickets) SAME(of_##T.down) SAME(of_##T.least) SAME(of_##T.most) SAME(of_##T.swapped) \
-        SAME(of_##T.retried) SAME(of_##T.stored)
+/* clang-format off */
+#define SAME_CELLS(T) \
+    got->of_##T.swapped += got->of_##T.slot; \
+    want.of_##T.swapped += want.of_##T.slot; \
+    SAME(of_##T.count) SAME(of_##T.tickets) SAME(of_##T.down) SAME(of_##T.least) SAME(of_##T.most) \
+    SAME(of_##T.swapped) SAME(of_##T.retried) SAME(of_##T.stored)
+/* clang-format on */
 #define SAME_BITS(T) SAME(bits_of_##T.all) SAME(bits_of_##T.any) SAME(bits_of_##T.odd)
 
 static void expect_cells(cells *got, cells want, int items, const char *where)

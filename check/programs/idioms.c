@@ -39,7 +39,8 @@ static uint64_t wide_integers(operands *o)
     hash = mix(hash, product % (o->c | 1));
     hash = mix(hash, signed_product / ((int64_t)o->b | 1) >> 7);
     hash = mix(hash, signed_product % ((__int128_t)(int64_t)o->b * (int64_t)o->b * -1 - 1) >> 30);
-    hash = mix(mix(hash, bits_of((double)signed_product)), bits_of((float)(product / 4)));
+    hash = mix(mix(hash, bits_of((double)signed_product)), bits_of((float)(product >> 2)));
+    hash = mix(hash, signed_product / 1024);
     hash = mix(hash, (__int128)(o->d * 1e30) >> 60);
     return mix(mix(hash, signed_product < (__int128)product), product / (~(__uint128_t)o->b >> o->c % 100));
 }
@@ -219,12 +220,12 @@ static uint64_t switch_as_table(operands *o)
     }
 }
 
-#define CASES(X)                                                                                                \
-    X(truth_as_float)                                                                                           \
-    X(odd_copies)                                                                                               \
-    X(odd_integers) X(wide_integers) X(overflow_tests) X(rotations) X(reversals) X(clamped_sums) X(comparisons) \
-        X(conversions) X(unordered_comparisons) X(complex_numbers) X(sums_with_closed_forms) X(hints)           \
-            X(restricted_helpers) X(duffs_device) X(tangled_jumps) X(switch_as_table)
+/* clang-format off */
+#define CASES(X) \
+    X(truth_as_float) X(odd_copies) X(odd_integers) X(wide_integers) X(overflow_tests) X(rotations) X(reversals) \
+    X(clamped_sums) X(comparisons) X(conversions) X(unordered_comparisons) X(complex_numbers) \
+    X(sums_with_closed_forms) X(hints) X(restricted_helpers) X(duffs_device) X(tangled_jumps) X(switch_as_table)
+/* clang-format on */
 #include "check/programs/agree.h"
 
 int main(void)

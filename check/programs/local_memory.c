@@ -57,15 +57,15 @@ SY_KERNEL void kernel(int *restrict global, result *private)
     result *r = &private[first + own];
     r->changes = change_after(counts, own, other) + change_after(global + first, own, other);
     r->passed = from_next(from_next((int)own));
-    r->sum = local[other / (WIDTH * HEIGHT)][other / WIDTH % HEIGHT][other % WIDTH] + constant[other].number +
-             float4[other].w + half;
+    size_t layer = other / (WIDTH * HEIGHT), row = other / WIDTH % HEIGHT;
+    r->sum = local[layer][row][other % WIDTH] + constant[other].number + float4[other].w + half;
     r->misalignment = (int)((uintptr_t)&constant[own % 2 * 4] % 64 + (uintptr_t)float4 % 16);
 }
 
 static void test_both_kinds(sy_queue *q)
 {
     int counts[ITEMS] = {0};
-    result results[ITEMS];
+    result results[ITEMS] = {0};
     sy_buffer *in = sy_buffer_wrap(counts, ITEMS), *out = sy_buffer_wrap(results, ITEMS);
     sy_grid grid = sy_nd_range(sy_range(2 * WIDTH, HEIGHT, 2 * DEPTH), sy_range(WIDTH, HEIGHT, DEPTH),
                                GROUP * (sizeof(sy_float4) + sizeof(int)));
@@ -100,7 +100,7 @@ SY_KERNEL void fill_up(size_t count, uint64_t *sums)
 static void test_the_limit(sy_queue *q)
 {
     size_t bytes = sy_queue_device(q)->local_bytes, count = bytes / sizeof(uint32_t);
-    uint64_t sums[GROUPS];
+    uint64_t sums[GROUPS] = {0};
     sy_buffer *out = sy_buffer_wrap(sums, GROUPS);
     sy_launch(q, fill_up, sy_nd_range(sy_range(GROUPS * 64), sy_range(64), bytes), count, sy_overwrite(out));
     EXPECT_OK(sy_buffer_destroy(out));
