@@ -170,6 +170,13 @@ static void note_reached(struct lane *lane, struct command *command)
     command->stage = STAGE_REACHED;
 }
 
+/* The CPU tells of a failure only at the first marker after it, which may be the one that times the command. */
+static bool wait_until_run(device *owner, const struct command *last, fault *why)
+{
+    bool has_run = !last->marker || owner->backend->wait(owner, last->marker, why);
+    return has_run && (!last->stopped || !owner->shares_host_memory || owner->backend->wait(owner, last->stopped, why));
+}
+
 void lane_reach(struct lane *lane)
 {
     struct engine *engine = lane->engine;
@@ -177,7 +184,7 @@ void lane_reach(struct lane *lane)
     fault why;
     last->pins++;
     scheduler_unlock();
-    bool has_run = !last->marker || engine->device->backend->wait(engine->device, last->marker, &why);
+    bool has_run = wait_until_run(engine->device, last, &why);
     scheduler_lock();
 
     /* Several threads may have waited; the first to come back does the rest. */
