@@ -8,6 +8,7 @@
 
 #include "lib/fault.h"
 #include "spirv/lower/lower.h"
+#include <scythe/module.h>
 
 typedef struct backend backend;
 
@@ -48,12 +49,17 @@ typedef struct {
 typedef struct {
     size_t max_group_size;  /* registers may lower it */
     size_t max_local_bytes; /* what is left for a launch's own local memory */
+
+    /* Set by the core: where the kernel's host code is to be found. NULL if a launch's groups are not the user's. */
+    const sy_module_info *module;
+    uint32_t kernel_index;
 } program;
 
 /* One piece of a grid. The back end copies what it needs before it returns. */
 typedef struct {
     uint64_t groups[IR_DIMENSIONS];
     uint32_t group_size[IR_DIMENSIONS];
+    uint64_t first_group[IR_DIMENSIONS], global_size[IR_DIMENSIONS]; /* in the whole grid */
     size_t local_bytes;
     const void *arguments; /* the lowered kernel's argument block */
     bool uses_pointers;    /* may reach any of the user's allocations, not only buffers */

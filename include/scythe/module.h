@@ -13,7 +13,7 @@ extern "C" {
 enum { SY_MODULE_VERSION = 1 };
 
 /* One form of a module's kernels. A runtime passes over kinds that it does not know. */
-enum { SY_IMAGE_SPIRV = 1, SY_IMAGE_CHECKED_SPIRV = 2 };
+enum { SY_IMAGE_SPIRV = 1, SY_IMAGE_CHECKED_SPIRV = 2, SY_IMAGE_HOST_CODE = 3 };
 
 typedef struct sy_image_info {
     uint32_t kind;
@@ -21,6 +21,31 @@ typedef struct sy_image_info {
     const void *data;
     uint64_t bytes;
 } sy_image_info;
+
+/* An image of host code is an sy_host_kernel for each of the module's kernels, and its variant is one of these. */
+enum { SY_HOST_PLAIN, SY_HOST_AVX2, SY_HOST_AVX512 };
+
+/* What one call of host code runs: a box of work-items, which is one group unless the kernel ignores groups. */
+typedef struct sy_host_box {
+    const void *arguments;       /* laid out as a C struct of the parameters */
+    void *module_data, *records; /* NULL unless the kernel uses them */
+    void *memory;                /* the call's own: 64-byte aligned, with any contents */
+    uint32_t local_bytes;        /* the launch's */
+    uint32_t global_size[3], group_count[3], group_id[3];
+    uint32_t first[3], size[3]; /* of the box, in work-items */
+} sy_host_box;
+
+enum {
+    SY_HOST_WHOLE_WAVES = 1 << 0,    /* waves must tile the box exactly */
+    SY_HOST_IGNORES_GROUPS = 1 << 1, /* the box may be any part of the grid */
+};
+
+typedef struct sy_host_kernel {
+    void (*run)(const sy_host_box *box);
+    uint64_t fixed_bytes, wave_bytes; /* `memory` holds the first, the second for each wave, and `local_bytes` */
+    uint16_t wave_width, wave_height; /* of the work-items that run together */
+    uint32_t flags;
+} sy_host_kernel;
 
 enum {
     SY_PARAMETER_POINTER = 1 << 0,

@@ -39,6 +39,8 @@ static bool launch_pieces(const struct work *work, const void *arguments, const 
             uint64_t left = shape->groups[d] - first[d];
             piece.groups[d] = left < owner->max_groups[d] ? left : owner->max_groups[d];
             piece.group_size[d] = shape->group_size[d];
+            piece.first_group[d] = first[d];
+            piece.global_size[d] = shape->global[d];
         }
         if (!owner->backend->launch(on, variant->program, &piece, why))
             return fault_prefix(why, "kernel '%s': ", variant->kernel->name);

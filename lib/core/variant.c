@@ -67,6 +67,8 @@ static bool build(struct kernel *kernel, struct variant *variant, fault *why)
         return false;
     if (!engine->device->backend->compile(engine->device, variant->kernel, &variant->program, why))
         return false;
+    variant->program->module = variant->facts.coarsening.x ? NULL : kernel->module->info;
+    variant->program->kernel_index = kernel - kernel->module->kernels;
     /* A driver's compiler adds exit handlers when it first runs. */
     if (!atomic_exchange(&engine->has_compiled, true))
         process_watch_exit();

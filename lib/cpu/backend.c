@@ -1,5 +1,6 @@
 /* The devices `cpu` and `interp`, which work in the host's memory. */
 #include "lib/cpu/commands.h"
+#include "lib/cpu/host_code.h"
 #include "lib/cpu/interpreter.h"
 #include "lib/cpu/stream.h"
 
@@ -85,8 +86,8 @@ static void release(device *owner, allocation *memory)
 
 static bool compile(device *owner, ir_kernel *kernel, program **result, fault *why)
 {
-    (void)owner;
-    return interpreter_compile(kernel, registry.isa, result, why);
+    return interpreter_compile(kernel, registry.isa, result, why) &&
+           (owner != &registry.devices[0].base || prefer_host_code(kernel, registry.isa, result, why));
 }
 
 /* It lives in its kernel's context. */

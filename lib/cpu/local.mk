@@ -4,6 +4,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/capacity.h \
 	%D%/commands.c \
 	%D%/commands.h \
+	%D%/host_code.c \
+	%D%/host_code.h \
 	%D%/interpreter.c \
 	%D%/interpreter.h \
 	%D%/job.c \

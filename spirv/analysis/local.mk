@@ -9,6 +9,8 @@ spirv_libspirv_la_SOURCES += \
 	%D%/loops.h \
 	%D%/ranges.c \
 	%D%/ranges.h \
+	%D%/shapes.c \
+	%D%/shapes.h \
 	%D%/sweep.c \
 	%D%/sweep.h \
 	%D%/traits.c \

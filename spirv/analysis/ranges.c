@@ -204,6 +204,10 @@ static ir_range source_range(const ir_kernel *kernel, const ir_value *value)
         return between(IR_I64, 0, size - 1);
     case IR_GROUP_SIZE:
         return kernel->group_size[d] ? exactly(IR_I64, size) : between(IR_I64, 1, size);
+    case IR_GLOBAL_ID:
+        return kernel->most_groups[d] ? between(IR_I64, 0, INT32_MAX - 1) : ir_full_range(IR_I64);
+    case IR_GLOBAL_SIZE:
+        return kernel->most_groups[d] ? between(IR_I64, 1, INT32_MAX) : ir_full_range(IR_I64);
     case IR_GROUP_ID:
         return between(IR_I64, 0, groups - 1);
     case IR_GROUP_COUNT:

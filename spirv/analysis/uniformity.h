@@ -33,6 +33,17 @@ typedef struct {
 
 ir_uniformity ir_find_uniformity(const ir_kernel *kernel);
 
+/* A block of work-items that run in the lanes of vectors. A strided value is held as that of each row's first lane,
+   which may be idle, so `no_wrap` is true of idle lanes too. */
+typedef struct {
+    uint32_t width, height;
+    bool is_aligned;                /* a group's rows are a whole number of waves long */
+    const int64_t *private_strides; /* by variable index: from one lane's to the next's. NULL if not yet decided */
+} ir_wave;
+
+/* The same between the work-items of one wave. If the kernel has sub-group operations, the wave is a sub-group. */
+ir_uniformity ir_find_wave_uniformity(const ir_kernel *kernel, const ir_wave *wave);
+
 /* The innermost cycle around the definition that work-items leave apart, or NULL. Outside it, each has the value of
    its own last round. */
 const ir_cycle *ir_parting_cycle(const ir_uniformity *uniformity, const ir_value *value);

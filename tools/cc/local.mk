@@ -21,7 +21,7 @@ tools_cc_scythe_cc_SOURCES = \
 
 pkglibexec_PROGRAMS += tools/cc/scythe-split
 tools_cc_scythe_split_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
-tools_cc_scythe_split_LDADD = tools/import/libimport.la spirv/libspirv.la -lclang
+tools_cc_scythe_split_LDADD = tools/hostcode/libhostcode.la tools/import/libimport.la spirv/libspirv.la -lclang
 tools_cc_scythe_split_SOURCES = \
 	%D%/command.c \
 	%D%/files.c \

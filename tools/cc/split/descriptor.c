@@ -88,8 +88,13 @@ static void append_kernels(ir_text *out, const described_kernels *kernels)
 static void append_images(ir_text *out, const sy_image_info images[], uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        ir_append(out, DATA "__attribute__((aligned(8))) const char __scythe_image_%u[] = %s;\n", i,
-                  c_string(out->context, images[i].data, images[i].bytes));
+        if (images[i].kind == SY_IMAGE_HOST_CODE)
+            ir_append(out,
+                      "extern const char __scythe_image_%u[] __asm__(%s) __attribute__((visibility(\"hidden\")));\n", i,
+                      quoted(out->context, images[i].data));
+        else
+            ir_append(out, DATA "__attribute__((aligned(8))) const char __scythe_image_%u[] = %s;\n", i,
+                      c_string(out->context, images[i].data, images[i].bytes));
 
     ir_append(out, DATA "const void *const __scythe_images[] = {\n");
     for (uint32_t i = 0; i < count; i++)

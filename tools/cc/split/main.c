@@ -7,8 +7,10 @@
 #include "tools/cc/process.h"
 #include "tools/cc/split/cuda_glue.h"
 #include "tools/cc/split/device.h"
+#include "tools/cc/split/edits.h"
 #include "tools/cc/split/host.h"
 #include "tools/cc/split/split.h"
+#include "tools/hostcode/hostcode.h"
 #include "tools/import/import.h"
 #include <fnmatch.h>
 #include <limits.h>
@@ -189,6 +191,19 @@ static bool is_stage(const splitter *self, int stage)
     return strcmp(self->stage, split_stages[stage].name) == 0;
 }
 
+static hostcode make_host_code(splitter *self, spirv_binary binary)
+{
+    uint64_t tag = 0;
+    for (size_t i = 0; i < binary.count; i++)
+        tag = ir_hash(tag, binary.words[i]);
+    for (const char *c = self->source.path; *c; c++)
+        tag = ir_hash(tag, *c);
+    hostcode code = hostcode_make(&self->context, spirv_read(&self->context, binary), (uint32_t)tag);
+    if (command_has(&self->command, REPORT_OPTION))
+        fputs(code.remarks, stderr);
+    return code;
+}
+
 /* Each is made from the stored form, as the runtime would make it. */
 static const char *stage_text(splitter *self, spirv_binary binary)
 {
@@ -208,23 +223,36 @@ static sy_image_info image_of(uint32_t kind, spirv_binary binary)
     return (sy_image_info){.kind = kind, .data = binary.words, .bytes = binary.count * sizeof *binary.words};
 }
 
-static void write_stage(splitter *self)
+static ir_text host_text(splitter *self, spirv_binary binary)
 {
-    spirv_binary binary = self->module ? spirv_write_module(self->module) : (spirv_binary){0};
-    sy_image_info images[2] = {image_of(SY_IMAGE_SPIRV, binary)};
+    sy_image_info images[2 + HOSTCODE_MOST_IMAGES] = {image_of(SY_IMAGE_SPIRV, binary)};
     uint32_t count = 1;
     if (self->checked)
         images[count++] = image_of(SY_IMAGE_CHECKED_SPIRV, spirv_write_module(self->checked));
+    hostcode code = {.assembly = ""};
+    if (self->module && self->module->kernels.count)
+        code = make_host_code(self, binary);
+    for (uint32_t i = 0; i < code.image_count; i++)
+        images[count++] = code.images[i];
+
+    ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, images, count)
+                                  : host_source_make(&self->outline, images, count);
+    ir_append(&text, "__asm__(%s);\n", c_string(&self->context, code.assembly, strlen(code.assembly)));
+    return text;
+}
+
+static void write_stage(splitter *self)
+{
+    spirv_binary binary = self->module ? spirv_write_module(self->module) : (spirv_binary){0};
     if (strcmp(self->stage, HOST_STAGE) == 0) {
-        ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, images, count)
-                                      : host_source_make(&self->outline, images, count);
+        ir_text text = host_text(self, binary);
         file_write(&self->context, self->output_path, text.chars, text.length);
     } else if (!self->module || self->module->kernels.count == 0) {
         ir_fail(&self->context, IR_INVALID, "'%s' defines no kernel to emit", self->source.path);
     } else if (is_stage(self, STAGE_SPIRV)) {
-        file_write(&self->context, self->output_path, images[0].data, images[0].bytes);
+        file_write(&self->context, self->output_path, binary.words, binary.count * sizeof *binary.words);
     } else {
-        const char *text = stage_text(self, binary);
+        const char *text = is_stage(self, STAGE_CPU) ? make_host_code(self, binary).assembly : stage_text(self, binary);
         file_write(&self->context, self->output_path, text, strlen(text));
     }
 }

@@ -14,6 +14,7 @@
 #define LOCAL_ANNOTATION "\"scythe.local\""
 
 #define CUDA_BITCODE_SUFFIX ".bc"
+#define REPORT_OPTION "--report=cpu"
 
 /* Preprocessed C for the host, with the module inside it, and for a C source the rest of that with stubs for kernels.
  */
@@ -24,12 +25,10 @@ typedef struct {
 } split_stage;
 
 /* The other stages, which are those of --emit. */
-enum { STAGE_SPIRV, STAGE_IR, STAGE_PTX, STAGE_OPENCL };
+enum { STAGE_SPIRV, STAGE_IR, STAGE_PTX, STAGE_OPENCL, STAGE_CPU };
 static const split_stage split_stages[] = {
-    [STAGE_SPIRV] = {"spirv", ".spv"},
-    [STAGE_IR] = {"ir", ".ir"},
-    [STAGE_PTX] = {"ptx", ".ptx"},
-    [STAGE_OPENCL] = {"opencl", ".cl"},
+    [STAGE_SPIRV] = {"spirv", ".spv"},  [STAGE_IR] = {"ir", ".ir"},  [STAGE_PTX] = {"ptx", ".ptx"},
+    [STAGE_OPENCL] = {"opencl", ".cl"}, [STAGE_CPU] = {"cpu", ".s"},
 };
 
 #endif

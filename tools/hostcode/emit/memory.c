@@ -1,0 +1,293 @@
+/* Loads and stores. Each has a quick way if its addresses have a stride that suits, and a way that always works. */
+#include "tools/hostcode/emit/addresses.h"
+
+static bool is_all_true(LLVMValueRef condition)
+{
+    return condition == LLVMConstAllOnes(LLVMTypeOf(condition));
+}
+
+LLVMValueRef masked_load(const emitter *e, LLVMTypeRef type, LLVMValueRef pointer, LLVMValueRef condition)
+{
+    if (is_all_true(condition))
+        return load(e, type, pointer);
+    return intrinsic(e, "llvm.masked.load", TYPES(type, e->pointer), VALUES(pointer, condition, LLVMConstNull(type)));
+}
+
+void masked_store(const emitter *e, LLVMValueRef pointer, LLVMValueRef value, LLVMValueRef condition)
+{
+    if (is_all_true(condition))
+        store(e, pointer, value);
+    else
+        intrinsic(e, "llvm.masked.store", TYPES(LLVMTypeOf(value), e->pointer), VALUES(value, pointer, condition));
+}
+
+static LLVMValueRef active(const emitter *e, uint32_t piece)
+{
+    return as_condition(e, e->mask.at[piece]);
+}
+
+/* ---- any addresses ---- */
+
+static pieces gather(emitter *e, ir_type type, const address *a)
+{
+    pieces addresses = lane_addresses(e, a), results = {0};
+    if (ir_type_bytes(type) < sizeof(uint32_t)) {
+        lane_loop loop = begin_lanes(e, &addresses, 1);
+        return end_lanes(e, &loop, load(e, lane_type(e, type), loop.operands[0]));
+    }
+    LLVMTypeRef vector = vector_type(e, type);
+    EACH_PIECE (p, e)
+        results.at[p] = intrinsic(e, "llvm.masked.gather", TYPES(vector, LLVMTypeOf(addresses.at[p])),
+                                  VALUES(addresses.at[p], active(e, p), LLVMConstNull(vector)));
+    return results;
+}
+
+static void scatter(emitter *e, ir_type type, const address *a, pieces values)
+{
+    pieces addresses = lane_addresses(e, a);
+    if (ir_type_bytes(type) < sizeof(uint32_t) || !e->plan->isa->has_mask_registers || a->stride == 0) {
+        lane_loop loop = begin_lanes(e, (pieces[]){addresses, values}, 2);
+        store(e, loop.operands[0], loop.operands[1]);
+        end_lanes(e, &loop, NULL);
+        return;
+    }
+    EACH_PIECE (p, e)
+        intrinsic(e, "llvm.masked.scatter", TYPES(vector_type(e, type), LLVMTypeOf(addresses.at[p])),
+                  VALUES(values.at[p], addresses.at[p], active(e, p)));
+}
+
+/* ---- addresses in a row ---- */
+
+typedef enum {
+    MOVE_ANYHOW,    /* by a gather or a scatter */
+    MOVE_BROADCAST, /* one element for each piece */
+    MOVE_WHOLE,     /* neighbours, all at once, idle lanes too */
+    MOVE_MASKED,
+    MOVE_IF_FULL, /* neighbours, or structs, if no lane is idle */
+} way_to_move;
+
+/* No other thread sees such memory, and it has margins. An idle piece's address is sure to be near an active one's only
+   if they lie side by side. */
+static bool has_harmless_neighbours(const emitter *e, const address *a)
+{
+    ir_type space = a->whole->type;
+    return (space == IR_LOCAL_PTR || space == IR_PRIVATE_PTR) && !is_stacked(e->plan) &&
+           shape_of(e, a->whole).spread != IR_SCATTERED;
+}
+
+static way_to_move choose_way(const emitter *e, const ir_value *access, const address *a)
+{
+    int64_t size = ir_type_bytes(accessed_type(access));
+    if (a->stride == 0 && access->op == IR_LOAD)
+        return MOVE_BROADCAST;
+    if (a->stride != size && a->stride != -size)
+        return MOVE_ANYHOW;
+    if (is_all_active(e))
+        return MOVE_WHOLE;
+    if (e->plan->isa->has_mask_registers)
+        return MOVE_MASKED;
+    if (has_harmless_neighbours(e, a))
+        return MOVE_WHOLE;
+    return size < (int64_t)sizeof(uint32_t) ? MOVE_IF_FULL : MOVE_MASKED;
+}
+
+static LLVMValueRef in_memory_order(const emitter *e, const address *a, LLVMValueRef vector)
+{
+    LLVMValueRef backwards = series(vector_type(e, IR_I32), e->plan->lanes - 1, -1);
+    return a->stride > 0 ? vector : LLVMBuildShuffleVector(e->b, vector, vector, backwards, "");
+}
+
+static LLVMValueRef lowest_address(const emitter *e, const address *a, LLVMValueRef first)
+{
+    return a->stride > 0 ? first : advance_by(e, first, a->stride * (e->plan->lanes - 1));
+}
+
+/* The address of a piece with no active lane may be anything, so it reads the box instead. */
+static LLVMValueRef load_for_piece(const emitter *e, ir_type type, LLVMValueRef pointer, uint32_t piece)
+{
+    if (!is_all_active(e))
+        pointer = choose(e, any_in_piece(e, e->mask.at[piece]), pointer, LLVMGetParam(e->function, 0));
+    return load(e, lane_type(e, type), pointer);
+}
+
+static pieces load_row(emitter *e, ir_type type, const address *a, way_to_move way, pieces first)
+{
+    pieces results = {0};
+    EACH_PIECE (p, e) {
+        if (way == MOVE_BROADCAST) {
+            results.at[p] = splat(e, load_for_piece(e, type, first.at[p], p));
+            continue;
+        }
+        LLVMValueRef start = lowest_address(e, a, first.at[p]);
+        LLVMValueRef vector = way == MOVE_MASKED
+                                  ? masked_load(e, vector_type(e, type), start, in_memory_order(e, a, active(e, p)))
+                                  : load(e, vector_type(e, type), start);
+        results.at[p] = in_memory_order(e, a, vector);
+    }
+    return results;
+}
+
+static void store_pieces(emitter *e, const address *a, way_to_move way, pieces first, pieces values)
+{
+    EACH_PIECE (p, e) {
+        LLVMValueRef start = lowest_address(e, a, first.at[p]), vector = values.at[p];
+        if (way == MOVE_WHOLE && !is_all_active(e))
+            vector = blend(e, p, vector, in_memory_order(e, a, load(e, LLVMTypeOf(vector), start)));
+        if (way == MOVE_MASKED)
+            masked_store(e, start, in_memory_order(e, a, vector), in_memory_order(e, a, active(e, p)));
+        else
+            store(e, start, in_memory_order(e, a, vector));
+    }
+}
+
+/* Without mask registers, some processors take dozens of cycles for a masked store. */
+static void store_row(emitter *e, const address *a, way_to_move way, pieces first, pieces values)
+{
+    if (way != MOVE_MASKED || e->plan->isa->has_mask_registers) {
+        store_pieces(e, a, way, first, values);
+        return;
+    }
+    fork_in_code fork = begin_if(e, every_lane(e, e->mask));
+    store_pieces(e, a, MOVE_IF_FULL, first, values);
+    begin_else(e, &fork);
+    store_pieces(e, a, MOVE_MASKED, first, values);
+    end_if(e, &fork);
+}
+
+/* ---- either ---- */
+
+/* Starts the quick way, under a test if it needs one. */
+static pieces begin_quick_way(emitter *e, const address *a, way_to_move way, fork_in_code *fork)
+{
+    LLVMValueRef holds;
+    pieces first = first_addresses(e, a, &holds);
+    if (way == MOVE_IF_FULL && !is_all_active(e))
+        holds = holds ? binary(e, LLVMAnd, holds, every_lane(e, e->mask)) : every_lane(e, e->mask);
+    *fork = holds ? begin_if(e, holds) : (fork_in_code){0};
+    return first;
+}
+
+static pieces merge_pieces(const emitter *e, const fork_in_code *fork, pieces quick, pieces slow)
+{
+    EACH_PIECE (p, e)
+        quick.at[p] = merge(e, fork, quick.at[p], slow.at[p]);
+    return quick;
+}
+
+/* The leader's address, moved to another field. */
+static address field_address(const address *leader, const bundle *group, uint32_t field)
+{
+    address moved = *leader;
+    moved.offset = field * ir_type_bytes(accessed_type(group->leader)) - group->leader_offset;
+    return moved;
+}
+
+static void load_fields(emitter *e, const bundle *group, const address *a)
+{
+    pieces quick[MOST_FIELDS] = {0}, slow[MOST_FIELDS] = {0};
+    fork_in_code fork;
+    load_bundle(e, group, begin_quick_way(e, a, MOVE_IF_FULL, &fork), quick);
+    if (fork.join) {
+        begin_else(e, &fork);
+        for (uint32_t i = 0; i < group->period; i++) {
+            address field = field_address(a, group, i);
+            slow[i] = group->fields[i] ? gather(e, group->leader->type, &field) : slow[i];
+        }
+        end_if(e, &fork);
+        for (uint32_t i = 0; i < group->period; i++)
+            quick[i] = group->fields[i] ? merge_pieces(e, &fork, quick[i], slow[i]) : quick[i];
+    }
+    for (uint32_t i = 0; i < group->period; i++)
+        if (group->fields[i])
+            define(e, group->fields[i], quick[i]);
+}
+
+static void store_fields(emitter *e, const bundle *group, const address *a)
+{
+    pieces values[MOST_FIELDS] = {0};
+    for (uint32_t i = 0; i < group->period; i++)
+        if (group->fields[i])
+            values[i] = vectors_of(e, group->fields[i]->operands[1]);
+    fork_in_code fork;
+    store_bundle(e, group, begin_quick_way(e, a, MOVE_IF_FULL, &fork), values);
+    if (!fork.join)
+        return;
+    begin_else(e, &fork);
+    for (uint32_t i = 0; i < group->period; i++) {
+        address field = field_address(a, group, i);
+        if (group->fields[i])
+            scatter(e, accessed_type(group->leader), &field, values[i]);
+    }
+    end_if(e, &fork);
+}
+
+static pieces load_vectors(emitter *e, const ir_value *access, const address *a)
+{
+    way_to_move way = choose_way(e, access, a);
+    if (way == MOVE_ANYHOW) {
+        remark(e, "gather");
+        return gather(e, access->type, a);
+    }
+    fork_in_code fork;
+    pieces quick = load_row(e, access->type, a, way, begin_quick_way(e, a, way, &fork));
+    if (!fork.join)
+        return quick;
+    begin_else(e, &fork);
+    pieces slow = gather(e, access->type, a);
+    end_if(e, &fork);
+    return merge_pieces(e, &fork, quick, slow);
+}
+
+void emit_load(emitter *e, const ir_value *access)
+{
+    const ir_value *pointer = access->operands[0];
+    ir_spread spread = shape_of(e, access).spread;
+    if (spread != IR_SCATTERED) {
+        pieces scalars = parts_of(e, pointer, spread);
+        for (uint32_t p = 0; p < part_count(e, spread); p++)
+            scalars.at[p] = spread == IR_UNIFORM ? load(e, lane_type(e, access->type), scalars.at[p])
+                                                 : load_for_piece(e, access->type, scalars.at[p], p);
+        define(e, access, scalars);
+        return;
+    }
+    address a = split_address(e, pointer);
+    const bundle *group = find_bundle(e, access, a.stride);
+    if (!group)
+        define(e, access, load_vectors(e, access, &a));
+    else if (group->leader == access)
+        load_fields(e, group, &a);
+}
+
+static void store_vectors(emitter *e, const ir_value *access, const address *a)
+{
+    pieces values = vectors_of(e, access->operands[1]);
+    way_to_move way = choose_way(e, access, a);
+    if (way == MOVE_ANYHOW) {
+        if (a->stride)
+            remark(e, "scatter");
+        scatter(e, accessed_type(access), a, values);
+        return;
+    }
+    fork_in_code fork;
+    store_row(e, a, way, begin_quick_way(e, a, way, &fork), values);
+    if (!fork.join)
+        return;
+    begin_else(e, &fork);
+    scatter(e, accessed_type(access), a, values);
+    end_if(e, &fork);
+}
+
+void emit_store(emitter *e, const ir_value *access)
+{
+    const ir_value *pointer = access->operands[0], *value = access->operands[1];
+    if (shape_of(e, pointer).spread == IR_UNIFORM && shape_of(e, value).spread == IR_UNIFORM) {
+        store(e, scalar_of(e, pointer, 0), scalar_of(e, value, 0));
+        return;
+    }
+    address a = split_address(e, pointer);
+    const bundle *group = find_bundle(e, access, a.stride);
+    if (!group)
+        store_vectors(e, access, &a);
+    else if (group->leader == access)
+        store_fields(e, group, &a);
+}

@@ -1,0 +1,132 @@
+/* Compiles the module for each instruction set, on a thread of its own. */
+#include "tools/hostcode/hostcode.h"
+
+#include "tools/hostcode/emit/emit.h"
+#include "tools/hostcode/machine.h"
+#include "tools/import/llvm.h"
+#include <pthread.h>
+#include <stdlib.h>
+
+typedef struct {
+    ir_context context;
+    const ir_module *module;
+    const instruction_set *isa;
+    const char *suffix; /* of its symbols */
+    back_end llvm;
+    remark_list remarks;
+    const char *assembly;
+    pthread_t thread;
+    bool has_thread;
+} variant;
+
+static const char *table_symbol(ir_context *context, const variant *self)
+{
+    return ir_format(context, "__scythe_host_code%s", self->suffix);
+}
+
+/* The words of an sy_host_kernel. */
+static LLVMValueRef table_entry(LLVMContextRef llvm, LLVMValueRef function, const sy_host_kernel *entry)
+{
+    LLVMValueRef words[sizeof *entry / sizeof(uint64_t)] = {function};
+    for (size_t i = 1; i < COUNT_OF(words); i++) {
+        uint64_t word;
+        memcpy(&word, (const char *)entry + i * sizeof word, sizeof word);
+        words[i] = LLVMConstInt(LLVMInt64TypeInContext(llvm), word, false);
+    }
+    return LLVMConstStructInContext(llvm, words, COUNT_OF(words), false);
+}
+
+static void compile(void *user)
+{
+    variant *self = user;
+    ir_context *context = &self->context;
+    back_end_open(context, &self->llvm, self->isa);
+    uint32_t count = self->module->kernels.count;
+    LLVMValueRef *entries = IR_NEW(context, LLVMValueRef, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const ir_kernel *kernel = self->module->kernels.items[i];
+        kernel_plan plan = plan_kernel(context, kernel, self->isa);
+        sy_host_kernel entry;
+        const char *symbol = ir_format(context, "%s%s", kernel->name, self->suffix);
+        LLVMValueRef function = emit_kernel(self->llvm.module, &plan, symbol, &entry, &self->remarks);
+        entries[i] = table_entry(self->llvm.llvm, function, &entry);
+    }
+    LLVMValueRef contents = LLVMConstStructInContext(self->llvm.llvm, entries, count, false);
+    LLVMValueRef table = LLVMAddGlobal(self->llvm.module, LLVMTypeOf(contents), table_symbol(context, self));
+    LLVMSetInitializer(table, contents);
+    LLVMSetGlobalConstant(table, true);
+    LLVMSetLinkage(table, LLVMInternalLinkage);
+    self->assembly = back_end_assemble(context, &self->llvm, ir_format(context, "%s.", self->suffix + 1));
+}
+
+static void *try_to_compile(void *user)
+{
+    variant *self = user;
+    ir_try(&self->context, compile, self);
+    back_end_close(&self->llvm);
+    return NULL;
+}
+
+/* ---- remarks ---- */
+
+static int compare_remarks(const void *left, const void *right)
+{
+    const code_remark *x = left, *y = right;
+    int order = strcmp(x->location.file ? x->location.file : "", y->location.file ? y->location.file : "");
+    order = order ? order : (int)x->location.line - (int)y->location.line;
+    order = order ? order : (int)x->location.column - (int)y->location.column;
+    order = order ? order : strcmp(x->kernel, y->kernel);
+    return order ? order : strcmp(x->text, y->text);
+}
+
+static const char *remarks_in_order(ir_context *context, const remark_list *remarks)
+{
+    ir_text text = ir_text_new(context);
+    if (remarks->count)
+        qsort(remarks->items, remarks->count, sizeof *remarks->items, compare_remarks);
+    for (uint32_t i = 0; i < remarks->count; i++) {
+        const code_remark *each = &remarks->items[i];
+        if (i && compare_remarks(each - 1, each) == 0)
+            continue;
+        if (each->location.file)
+            ir_append(&text, "%s:%u:%u: ", each->location.file, each->location.line, each->location.column);
+        ir_append(&text, "remark: %s, in kernel '%s'\n", each->text, each->kernel);
+    }
+    return text.chars;
+}
+
+hostcode hostcode_make(ir_context *context, const ir_module *module, uint32_t tag)
+{
+    variant variants[HOSTCODE_MOST_IMAGES];
+    uint32_t count = instruction_set_count;
+    for (uint32_t i = 0; i < count; i++) {
+        const instruction_set *isa = &instruction_sets[i];
+        variants[i] = (variant){.module = module, .isa = isa, .suffix = ir_format(context, ".%s.%08x", isa->name, tag)};
+    }
+    for (uint32_t i = 0; i < count; i++)
+        variants[i].has_thread = pthread_create(&variants[i].thread, NULL, try_to_compile, &variants[i]) == 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (variants[i].has_thread)
+            pthread_join(variants[i].thread, NULL);
+        else
+            try_to_compile(&variants[i]);
+
+    hostcode code = {.image_count = count};
+    ir_text assembly = ir_text_new(context);
+    ir_context failed = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        variant *self = &variants[i];
+        if (self->assembly)
+            ir_append(&assembly, "%s", self->assembly);
+        else
+            failed = self->context;
+        code.images[i] = (sy_image_info){SY_IMAGE_HOST_CODE, self->isa->variant, table_symbol(context, self),
+                                         module->kernels.count * sizeof(sy_host_kernel)};
+        code.remarks = remarks_in_order(context, &self->remarks);
+        ir_context_release(&self->context);
+    }
+    if (failed.outcome != IR_OK)
+        ir_fail(context, failed.outcome, "%s", failed.message);
+    code.assembly = assembly.chars;
+    return code;
+}

@@ -1,0 +1,79 @@
+/* How one kernel runs on one instruction set.
+
+   Work-items run in waves. A wave is a few pieces, each with a work-item in every 32-bit lane of one vector register;
+   they lie side by side in a row of the group, or one above another. More pieces hide more latency. */
+#ifndef HOSTCODE_PLAN_H
+#define HOSTCODE_PLAN_H
+
+#include "spirv/analysis/barrier_cut.h"
+#include "spirv/analysis/ranges.h"
+#include "spirv/analysis/uniformity.h"
+#include "tools/hostcode/plan/route.h"
+
+enum { MOST_LANES = 16, MOST_PIECES = 4 };
+
+typedef struct {
+    const char *name;
+    uint32_t variant; /* of its image */
+    const char *tuning, *features;
+    uint32_t lanes, registers;
+    bool has_fma, has_mask_registers;
+    char vector_abi; /* its letter in the names of libmvec's functions */
+} instruction_set;
+
+/* The `index` of a BARRIER. At a pause a wave lets the others catch up, if that is convenient. */
+enum { BARRIER_WAITS, BARRIER_PAUSES };
+
+#define NO_GUESS INT64_MIN
+
+typedef struct {
+    ir_kernel *kernel; /* a BARRIER is always followed by a jump to a block of its own */
+    const instruction_set *isa;
+    uint32_t lanes, pieces;
+    ir_wave wave;
+    bool ignores_groups;
+    uint32_t block_param; /* the pointer to the argument block, or IR_NO_ID */
+
+    ir_uniformity uniformity;
+    const ir_range *ranges;
+    const int64_t *guesses; /* by value id: its likely stride within a piece, or NO_GUESS */
+    wave_route route;
+    ir_barrier_cut cut;
+} kernel_plan;
+
+kernel_plan plan_kernel(ir_context *context, const ir_kernel *stored, const instruction_set *isa);
+
+static inline bool is_stacked(const kernel_plan *plan)
+{
+    return plan->wave.height > 1;
+}
+
+static inline uint32_t wave_lanes(const kernel_plan *plan)
+{
+    return plan->lanes * plan->pieces;
+}
+
+static inline ir_type accessed_type(const ir_value *access)
+{
+    return access->type == IR_VOID ? access->operands[1]->type : access->type;
+}
+
+/* ---- the steps of planning, one a file; each leaves the kernel tidy ---- */
+
+/* Finds global ids and sizes in sums and products of a group's. */
+void join_global_positions(ir_kernel *kernel);
+/* Whether a launch's groups make no difference to what the kernel does. */
+bool ignores_groups(const ir_kernel *kernel);
+/* Sets the lanes, the pieces and the wave. */
+void choose_wave(kernel_plan *plan);
+/* Sets the wave's private strides. Where it can, it interleaves the lanes' copies of a variable. */
+void lay_out_private_memory(kernel_plan *plan);
+/* Computes strided indices in 64 bits from the start, so that they keep their strides when they become addresses. */
+void widen_indices(const kernel_plan *plan);
+/* Makes the waves take turns in a loop that strides over the grid, so that together they walk memory in order. */
+void add_pauses(const kernel_plan *plan);
+/* Ends a block at each barrier, and computes addresses, and what is cheaper than keeping, where they are used. */
+void compute_locally(const kernel_plan *plan);
+const int64_t *guess_strides(const kernel_plan *plan);
+
+#endif
