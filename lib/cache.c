@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -176,6 +175,12 @@ static void make_room(int shelf, size_t needed)
         free(names[i]);
     free((void *)names);
     free(files);
+}
+
+bool cache_has_place(const cache_key *key)
+{
+    entry_place place;
+    return locate(key, true, &place) && close(place.shelf) == 0;
 }
 
 void cache_store(const cache_key *key, const void *binary, size_t bytes)

@@ -2,6 +2,7 @@
 #ifndef CACHE_H
 #define CACHE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { CACHE_MAX_BYTES = 256 << 20 };
@@ -15,6 +16,8 @@ typedef struct {
 
 /* NULL on a miss. The caller frees the result. */
 void *cache_load(const cache_key *key, size_t *bytes);
+/* For a binary that is costly to get: false if there is nowhere to store it. */
+bool cache_has_place(const cache_key *key);
 void cache_store(const cache_key *key, const void *binary, size_t bytes);
 
 #endif

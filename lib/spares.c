@@ -10,12 +10,12 @@ void spares_init(spares *pool, device *owner, void (*release)(device *owner, voi
     *pool = (spares){.owner = owner, .release = release, .max_bytes = max_bytes, .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-size_t spares_round_up(size_t bytes)
+size_t spares_round_up(const spares *pool, size_t bytes)
 {
     size_t step = LEAST_STEP;
     while (bytes / STEPS >= 2 * step)
         step *= 2;
-    return ir_align_up(bytes, step);
+    return bytes > pool->max_bytes ? bytes : ir_align_up(bytes, step);
 }
 
 /* Locked. */
@@ -30,7 +30,7 @@ static void *remove_at(spares *pool, size_t index)
 
 void *spares_take(spares *pool, size_t bytes)
 {
-    bytes = spares_round_up(bytes);
+    bytes = spares_round_up(pool, bytes);
     void *base = NULL;
     pthread_mutex_lock(&pool->lock);
     for (size_t i = pool->count; !base && i-- > 0;)
@@ -51,7 +51,7 @@ static void release_oldest(spares *pool)
 
 void spares_give(spares *pool, void *base, size_t bytes)
 {
-    bytes = spares_round_up(bytes);
+    bytes = spares_round_up(pool, bytes);
     if (bytes > pool->max_bytes) {
         pool->release(pool->owner, base);
         return;

@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 
-enum { MAX_SPARES = 256 };
+enum { MAX_SPARES = 256, SPARE_SHARE_OF_DEVICE = 8 };
 
 typedef struct {
     device *owner;
@@ -24,8 +24,8 @@ typedef struct {
 
 void spares_init(spares *pool, device *owner, void (*release)(device *owner, void *base), size_t max_bytes);
 
-/* What to ask of the driver for `bytes`: a little more, so that the block also suits similar sizes. */
-size_t spares_round_up(size_t bytes);
+/* What to ask of the driver for `bytes`: a little more if the block can be kept, so that it suits similar sizes. */
+size_t spares_round_up(const spares *pool, size_t bytes);
 /* NULL if no block suits. */
 void *spares_take(spares *pool, size_t bytes);
 /* Releases the oldest blocks if there is no room. */

@@ -1,4 +1,5 @@
 COMMAND_TESTS = \
+	%D%/cache.sh \
 	%D%/cc/levels.sh \
 	%D%/cc/linking.sh \
 	%D%/cc/options.sh \

@@ -116,6 +116,7 @@ START_TEST(it_lives_in_the_home_folder_by_default_and_may_have_nowhere_to_live)
     ck_assert(is_found(key));
 
     setenv("XDG_CACHE_HOME", "/dev/null", true);
+    ck_assert(!cache_has_place(&key));
     cache_store(&key, binary, sizeof binary);
     ck_assert(!is_found(key));
 }

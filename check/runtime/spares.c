@@ -21,10 +21,10 @@ static void make_pool(void)
 
 START_TEST(rounding_wastes_little_and_settles)
 {
-    for (size_t bytes = 1; bytes < SIZE_MAX / 4; bytes += bytes / 7 + 1) {
-        size_t rounded = spares_round_up(bytes);
+    for (size_t bytes = 1; bytes < 4 * LIMIT; bytes += bytes / 17 + 1) {
+        size_t rounded = spares_round_up(&pool, bytes);
         ck_assert(rounded >= bytes && rounded - bytes <= (bytes < 16 * KIB ? 512 : bytes / 32));
-        ck_assert_uint_eq(spares_round_up(rounded), rounded);
+        ck_assert_uint_eq(spares_round_up(&pool, rounded), rounded);
     }
 }
 END_TEST

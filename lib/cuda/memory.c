@@ -5,7 +5,7 @@
 /* A pattern up to this size starts a fill byte by byte, which does not make the host wait. */
 enum { MAX_QUEUED_PATTERN_BYTES = 16 };
 
-enum { SPARE_SHARE_OF_DEVICE = 8, MAX_SPARE_PINNED_BYTES = 256 << 20 };
+enum { MAX_SPARE_PINNED_BYTES = 256 << 20 };
 
 static void release_from_device(device *base, void *address)
 {
@@ -25,46 +25,48 @@ void cuda_open_memory(cuda_device *gpu)
     pthread_mutex_init(&gpu->staging_lock, NULL);
 }
 
-/* Shared memory has none: its pages would start wherever they were last used. */
-static spares *pool_for(cuda_device *gpu, memory_kind kind)
+static spares *pool_for(cuda_device *gpu, const allocation *memory)
 {
-    return kind == MEMORY_DEVICE ? &gpu->spare_device_memory : kind == MEMORY_PINNED ? &gpu->spare_pinned_memory : NULL;
+    return memory->kind == MEMORY_PINNED ? &gpu->spare_pinned_memory : &gpu->spare_device_memory;
 }
 
-static cu_result ask_driver(allocation *memory)
+/* Shared memory would start with its pages wherever they were last used. */
+static bool is_pooled(const allocation *memory)
 {
-    size_t rounded = spares_round_up(memory->bytes);
+    return memory->kind != MEMORY_SHARED;
+}
+
+static cu_result ask_driver(allocation *memory, size_t bytes)
+{
     if (memory->kind == MEMORY_PINNED)
-        return cuda.allocate_pinned(&memory->base, rounded, NV_MEMHOSTALLOC_PORTABLE | NV_MEMHOSTALLOC_DEVICEMAP);
+        return cuda.allocate_pinned(&memory->base, bytes, NV_MEMHOSTALLOC_PORTABLE | NV_MEMHOSTALLOC_DEVICEMAP);
     cu_address address = 0;
-    cu_result result = memory->kind == MEMORY_SHARED
-                           ? cuda.allocate_managed(&address, memory->bytes, NV_MEM_ATTACH_GLOBAL)
-                           : cuda.allocate(&address, rounded);
+    cu_result result = memory->kind == MEMORY_SHARED ? cuda.allocate_managed(&address, bytes, NV_MEM_ATTACH_GLOBAL)
+                                                     : cuda.allocate(&address, bytes);
     memory->base = (void *)(uintptr_t)address;
     return result;
 }
 
-static cu_result allocate(cuda_device *gpu, allocation *memory)
+static cu_result allocate(spares *pool, allocation *memory)
 {
-    spares *pool = memory->kind == MEMORY_PINNED ? &gpu->spare_pinned_memory : &gpu->spare_device_memory;
-    cu_result result = ask_driver(memory);
-    return result == NV_ERROR_OUT_OF_MEMORY && spares_release_all(pool) ? ask_driver(memory) : result;
+    size_t bytes = is_pooled(memory) ? spares_round_up(pool, memory->bytes) : memory->bytes;
+    cu_result result = ask_driver(memory, bytes);
+    return result == NV_ERROR_OUT_OF_MEMORY && spares_release_all(pool) ? ask_driver(memory, bytes) : result;
 }
 
 bool cuda_allocate(device *base, allocation *memory, bool is_public, fault *why)
 {
     (void)is_public;
     cuda_device *gpu = (cuda_device *)base;
-    spares *pool = pool_for(gpu, memory->kind);
-    return (pool && (memory->base = spares_take(pool, memory->bytes))) ||
-           CUDA_CALL(gpu, allocate(gpu, memory), "allocate memory", why);
+    spares *pool = pool_for(gpu, memory);
+    memory->base = is_pooled(memory) ? spares_take(pool, memory->bytes) : NULL;
+    return memory->base || CUDA_CALL(gpu, allocate(pool, memory), "allocate memory", why);
 }
 
 void cuda_release(device *base, allocation *memory)
 {
-    spares *pool = pool_for((cuda_device *)base, memory->kind);
-    if (pool)
-        spares_give(pool, memory->base, memory->bytes);
+    if (is_pooled(memory))
+        spares_give(pool_for((cuda_device *)base, memory), memory->base, memory->bytes);
     else
         release_from_device(base, memory->base);
 }

@@ -199,6 +199,7 @@ bool opencl_open(device *base, fault *why)
     pthread_mutex_init(&d->lock, NULL);
     if (d->model == MODEL_BUFFERS)
         return true;
+    opencl_open_memory(d);
     d->anchor = d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE, 1, 0);
     return d->anchor || fault_set(why, SY_NO_MEMORY, "%s could not allocate any memory", d->selector);
 }

@@ -15,6 +15,7 @@
     X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) X(EnqueueFillBuffer) \
     X(SVMAlloc) X(SVMFree) X(EnqueueSVMMap) X(EnqueueSVMUnmap) X(EnqueueSVMMemcpy) X(EnqueueSVMMemFill) \
     X(CreateProgramWithSource) X(CreateProgramWithIL) X(BuildProgram) X(GetProgramBuildInfo) X(ReleaseProgram) \
+    X(CreateProgramWithBinary) X(GetProgramInfo) \
     X(CreateKernelsInProgram) X(GetKernelWorkGroupInfo) X(ReleaseKernel) \
     X(SetKernelArg) X(SetKernelArgSVMPointer) X(SetKernelExecInfo) X(EnqueueNDRangeKernel) \
     X(EnqueueMarkerWithWaitList) X(EnqueueBarrierWithWaitList) X(WaitForEvents) X(GetEventInfo) \

@@ -1,5 +1,6 @@
 lib_libruntime_la_SOURCES += \
 	%D%/backend.c \
+	%D%/binaries.c \
 	%D%/devices.c \
 	%D%/driver.c \
 	%D%/driver.h \

@@ -84,6 +84,30 @@ static void withdraw(opencl_device *d, public_memory *entry)
     free(entry);
 }
 
+static void free_svm(device *base, void *address)
+{
+    const opencl_device *d = (opencl_device *)base;
+    d->cl.SVMFree(d->context, address);
+}
+
+/* A CPU's driver allocates from the C library, which does its own pooling. */
+void opencl_open_memory(opencl_device *d)
+{
+    size_t most = d->base.info.is_gpu ? d->base.info.global_bytes / SPARE_SHARE_OF_DEVICE : 0;
+    spares_init(&d->spare_memory, &d->base, free_svm, most);
+}
+
+static void *allocate_svm(opencl_device *d, const allocation *memory)
+{
+    if (memory->kind != MEMORY_DEVICE) {
+        cl_svm_mem_flags grain = d->model == MODEL_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
+        return d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes, ALIGNMENT);
+    }
+    void *spare = spares_take(&d->spare_memory, memory->bytes);
+    size_t bytes = spares_round_up(&d->spare_memory, memory->bytes);
+    return spare ? spare : d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE, bytes, ALIGNMENT);
+}
+
 bool opencl_allocate(device *base, allocation *memory, bool is_public, fault *why)
 {
     opencl_device *d = (opencl_device *)base;
@@ -92,12 +116,13 @@ bool opencl_allocate(device *base, allocation *memory, bool is_public, fault *wh
         return allocate_buffer(d, memory, why);
 
     bool is_for_host = memory->kind != MEMORY_DEVICE;
-    cl_svm_mem_flags grain = is_for_host && d->model == MODEL_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
-    memory->base = d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes, ALIGNMENT);
+    memory->base = allocate_svm(d, memory);
+    if (!memory->base && spares_release_all(&d->spare_memory))
+        memory->base = allocate_svm(d, memory);
     if (!memory->base)
         return fault_set(why, SY_NO_MEMORY, "%s could not allocate %zu bytes", d->selector, memory->bytes);
     if ((is_public || is_for_host) && !publish(d, memory, why)) {
-        d->cl.SVMFree(d->context, memory->base);
+        free_svm(base, memory->base);
         return false;
     }
     return true;
@@ -112,5 +137,8 @@ void opencl_release(device *base, allocation *memory)
     }
     if (memory->state)
         withdraw(d, memory->state);
-    d->cl.SVMFree(d->context, memory->base);
+    if (memory->kind == MEMORY_DEVICE)
+        spares_give(&d->spare_memory, memory->base, memory->bytes);
+    else
+        free_svm(base, memory->base);
 }

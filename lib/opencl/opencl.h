@@ -3,7 +3,9 @@
 #define OPENCL_H
 
 #include "lib/backend.h"
+#include "lib/cache.h"
 #include "lib/opencl/driver.h"
+#include "lib/spares.h"
 #include <pthread.h>
 #include <sys/queue.h>
 
@@ -38,6 +40,7 @@ typedef struct {
     cl_context context;
     cl_command_queue queue; /* for mapping new memory; also every stream's under MODEL_BUFFERS */
     void *anchor;           /* SVM that nothing uses */
+    spares spare_memory;    /* SVM of the device's */
 
     pthread_mutex_t lock; /* for the rest; taken after a program's */
     LIST_HEAD(, opencl_stream) streams;
@@ -73,11 +76,20 @@ bool opencl_open(device *base, fault *why);
 
 /* ---- memory.c ---- */
 
+void opencl_open_memory(opencl_device *d);
 bool opencl_allocate(device *base, allocation *memory, bool is_public, fault *why);
 void opencl_release(device *base, allocation *memory);
 /* Whether it is the user's shared or pinned memory under MODEL_COARSE, which is mapped but while a kernel has it. */
 bool opencl_is_mapped(const opencl_device *d, const public_memory *entry);
 bool opencl_contains(const allocation *memory, const void *address);
+
+/* ---- binaries.c ---- */
+
+/* For the cache's keys. */
+void opencl_name_compiler(const opencl_device *d, const char *options, char *name, size_t bytes);
+/* False if the cache has none that the driver takes. */
+bool opencl_load_binary(const opencl_device *d, const cache_key *key, const char *options, cl_kernel *handle);
+void opencl_keep_binary(const opencl_device *d, const cache_key *key, cl_program unit);
 
 /* ---- mends.c, pocl.c and programs.c ---- */
 

@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const opencl_device *device;
@@ -43,25 +44,35 @@ static bool explain_failure(const translation *t, cl_program unit, fault *why)
     return false;
 }
 
-static bool build(translation *t, cl_kernel *handle, fault *why)
+static bool build(translation *t, const cache_key *key, const char *options, cl_kernel *handle, fault *why)
 {
     const opencl_device *d = t->device;
     cl_int code;
     cl_program unit = t->source ? d->cl.CreateProgramWithSource(d->context, 1, &t->source, NULL, &code)
-                                : d->cl.CreateProgramWithIL(d->context, t->binary.words,
-                                                            t->binary.count * sizeof *t->binary.words, &code);
+                                : d->cl.CreateProgramWithIL(d->context, key->source, key->source_bytes, &code);
     if (!opencl_check(code, "take a program", why))
         return false;
 
-    char options[96];
-    const char *language = t->source ? "-cl-std=CL1.2 -w" : d->base.target.has_generic_pointers ? "-cl-std=CL3.0" : "";
-    snprintf(options, sizeof options, "%s%s", language,
-             d->can_round_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
     bool succeeded = (opencl_check(d->cl.BuildProgram(unit, 1, &d->id, options, NULL, NULL), "build it", why) &&
                       opencl_check(d->cl.CreateKernelsInProgram(unit, 1, handle, NULL), "load it", why)) ||
                      explain_failure(t, unit, why);
+    if (succeeded)
+        opencl_keep_binary(d, key, unit);
     d->cl.ReleaseProgram(unit);
     return succeeded;
+}
+
+static bool load(translation *t, cl_kernel *handle, fault *why)
+{
+    const opencl_device *d = t->device;
+    char options[96], compiler[1280];
+    const char *language = t->source ? "-cl-std=CL1.2 -w" : d->base.target.has_generic_pointers ? "-cl-std=CL3.0" : "";
+    snprintf(options, sizeof options, "%s%s", language,
+             d->can_round_correctly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    opencl_name_compiler(d, options, compiler, sizeof compiler);
+    cache_key key = t->source ? (cache_key){compiler, t->source, strlen(t->source)}
+                              : (cache_key){compiler, t->binary.words, t->binary.count * sizeof *t->binary.words};
+    return opencl_load_binary(d, &key, options, handle) || build(t, &key, options, handle, why);
 }
 
 static bool find_limits(const opencl_device *d, opencl_program *p, fault *why)
@@ -89,7 +100,7 @@ bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *wh
 {
     translation t = {.device = (opencl_device *)base, .kernel = kernel};
     cl_kernel handle;
-    if (!fault_try(why, kernel->context, translate, &t) || !build(&t, &handle, why))
+    if (!fault_try(why, kernel->context, translate, &t) || !load(&t, &handle, why))
         return false;
     opencl_program *p = malloc(sizeof *p);
     if (!p) {
