@@ -5,6 +5,11 @@
 
 #include "../host_defines.h"
 
+/* libstdc++'s <cmath> would bring this in, and what it declares is defined later for the host alone. */
+#if __cplusplus >= 201703L && __has_include(<bits/stl_algobase.h>)
+#include <bits/stl_algobase.h>
+#endif
+
 #pragma clang force_cuda_host_device begin
 #include <math.h>
 #include <stdlib.h>
