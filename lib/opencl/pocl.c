@@ -1,8 +1,11 @@
-/* Keeps kernels with barriers away from a fault in how PoCL turns a group into loops. */
+/* Keeps kernels with barriers away from faults in how PoCL turns a group into loops. */
 #include "lib/opencl/opencl.h"
+#include "spirv/analysis/loops.h"
 #include "spirv/analysis/traits.h"
 #include "spirv/ir/build.h"
+#include "spirv/lower/meetings.h"
 #include "spirv/lower/passes.h"
+#include "spirv/optimise/optimise.h"
 
 static ir_value *group_size(ir_builder *b, uint32_t dimension)
 {
@@ -38,9 +41,38 @@ static bool flatten_group(ir_kernel *kernel)
     return true;
 }
 
+/* Whether a round of the block's innermost loop, or outside loops the kernel, can end without passing through it. */
+static bool can_be_skipped(const ir_kernel *kernel, const ir_loop_forest *forest, const ir_block *block)
+{
+    const ir_loop *loop = forest->innermost[block->id];
+    IR_EACH_BLOCK (end, kernel) {
+        bool is_end = loop ? ir_dominates(loop->header, end) &&
+                                 (end->successors[0] == loop->header || end->successors[1] == loop->header)
+                           : end->last->op == IR_RETURN;
+        if (is_end && !ir_dominates(block, end))
+            return true;
+    }
+    return false;
+}
+
+/* PoCL copies all that follows such a barrier, even if the whole group skips it together, and may crash on the copy. */
+static bool has_optional_barrier(const ir_kernel *kernel)
+{
+    ir_loop_forest forest = ir_find_loops(kernel);
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->op == IR_BARRIER && can_be_skipped(kernel, &forest, block))
+                return true;
+    return false;
+}
+
 bool opencl_mend_groups(const opencl_device *d, ir_kernel *kernel)
 {
     if (!d->is_pocl || !ir_find_traits(kernel).uses_op[IR_BARRIER])
         return false;
+    if (has_optional_barrier(kernel)) {
+        ir_meet_in_rounds(kernel, IR_MEETS_GROUP);
+        ir_simplify(kernel);
+    }
     return flatten_group(kernel);
 }
