@@ -156,8 +156,53 @@ START_TEST(splits_an_offset_only_if_the_index_cannot_wrap)
 }
 END_TEST
 
+static void expect_same_division(ir_op op, ir_type type, uint64_t dividend, uint64_t divisor, bool is_natural)
+{
+    ir_builder b = fixture_kernel();
+    ir_value *x = fixture_param(&b, "x", type), *out = fixture_param(&b, "out", IR_GLOBAL_PTR);
+    uint64_t mask = ir_type_mask(type) >> is_natural;
+    ir_store(&b, out, ir_binary_constant(&b, op, ir_binary_constant(&b, IR_AND, x, mask), divisor));
+    ir_store(&b, out, ir_binary_constant(&b, op, ir_constant(b.kernel, type, dividend & mask), divisor));
+    ir_kernel *kernel = fixture_finish(&b), *folded = ir_clone_kernel(&fixture_context, kernel);
+    FIXTURE_TRY(ir_fold(folded); ir_cheapen_divisions(kernel));
+    ck_assert_uint_eq(fixture_count(kernel, op), 0);
+    FIXTURE_TRY(ir_replace(x, ir_constant(kernel, type, dividend)); ir_tidy(kernel); ir_simplify(kernel));
+    ck_assert_uint_eq(find(kernel, IR_STORE, 0)->operands[1]->bits, find(folded, IR_STORE, 1)->operands[1]->bits);
+}
+
+START_TEST(divides_by_constants_exactly)
+{
+    static const ir_op ops[] = {IR_UDIV, IR_SDIV, IR_UREM, IR_SREM};
+    ir_type type = IR_I8 + _i / COUNT_OF(ops);
+    uint64_t top = ir_type_mask(type) / 2 + 1;
+    const uint64_t divisors[] = {2, 3, 7, 10, 64, 125, top / 3, top - 1, top, top + 1, -7, -2};
+    for (size_t d = 0; d < COUNT_OF(divisors); d++) {
+        uint64_t y = divisors[d] & ir_type_mask(type), last = ir_type_mask(type) / y * y;
+        const uint64_t dividends[] = {0, y - 1, y, (top - 1) / y * y - 1, top - 1, top, last - 1, last, -y, -1};
+        for (size_t i = 0; i < 2 * COUNT_OF(dividends); i++)
+            expect_same_division(ops[_i % COUNT_OF(ops)], type, dividends[i / 2], y, i % 2);
+    }
+}
+END_TEST
+
+START_TEST(keeps_totals_in_registers_only_if_they_are_distinct)
+{
+    ir_builder b = fixture_kernel();
+    ir_value *totals[] = {fixture_param(&b, "a", IR_GLOBAL_PTR), fixture_param(&b, "b", IR_GLOBAL_PTR)};
+    b.kernel->params.items[0].is_restrict = _i;
+    for (unsigned i = 0; i < 6; i++)
+        ir_store(&b, totals[i % 2], ir_binary_constant(&b, IR_ADD, ir_load(&b, IR_I32, totals[i % 2]), 1));
+    ir_kernel *kernel = fixture_finish(&b);
+    FIXTURE_TRY(ir_remove_repeated_accesses(kernel); ir_verify(kernel));
+    ck_assert_uint_eq(fixture_count(kernel, IR_LOAD), _i ? 2 : 6);
+    ck_assert_uint_eq(fixture_count(kernel, IR_STORE), _i ? 2 : 6);
+}
+END_TEST
+
 SUITE(optimise)
 {
+    tcase_add_loop_test(tests, divides_by_constants_exactly, 0, 16);
+    tcase_add_loop_test(tests, keeps_totals_in_registers_only_if_they_are_distinct, 0, 2);
     tcase_add_loop_test(tests, folds_constants, 0, COUNT_OF(sums));
     tcase_add_loop_test(tests, drops_a_guard_only_if_it_cannot_fail, 0, 2);
     tcase_add_test(tests, bounds_a_counter_by_its_test);

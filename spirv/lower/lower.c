@@ -43,15 +43,18 @@ static bool unroll(const ir_lowering *lowering)
     if (!(lowering->facts->transforms & IR_UNROLL))
         return false;
     ir_hoist_invariants(kernel);
-    if (then_simplify(kernel, ir_unroll_loops(kernel)))
-        ir_remove_dead_stores(kernel);
+    then_simplify(kernel, ir_unroll_loops(kernel));
     return true;
 }
 
 static bool split_offsets(const ir_lowering *lowering)
 {
     ir_kernel *kernel = lowering->kernel;
-    return (lowering->facts->transforms & IR_SPLIT_OFFSETS) && then_simplify(kernel, ir_split_offsets(kernel));
+    if (!(lowering->facts->transforms & IR_SPLIT_OFFSETS))
+        return false;
+    then_simplify(kernel, ir_split_offsets(kernel));
+    then_simplify(kernel, ir_remove_repeated_accesses(kernel));
+    return true;
 }
 
 static bool issue_loads_early(const ir_lowering *lowering)

@@ -1,6 +1,8 @@
 spirv_libspirv_la_SOURCES += \
+	%D%/aliases.c \
+	%D%/aliases.h \
 	%D%/dead_code.c \
-	%D%/dead_stores.c \
+	%D%/divisions.c \
 	%D%/early_loads.c \
 	%D%/evaluate.c \
 	%D%/evaluate.h \
@@ -11,6 +13,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/merge_counters.c \
 	%D%/offsets.c \
 	%D%/optimise.h \
+	%D%/repeated_accesses.c \
 	%D%/simplify.c \
 	%D%/spaces.c \
 	%D%/staged_stores.c \

@@ -22,8 +22,10 @@ bool ir_infer_spaces(ir_kernel *kernel);
 bool ir_hoist_invariants(ir_kernel *kernel);
 /* Of a loop's counters that stay a constant apart, keeps only the first. */
 bool ir_merge_counters(ir_kernel *kernel);
-/* Removes each store that a later one in its block overwrites unseen. */
-bool ir_remove_dead_stores(ir_kernel *kernel);
+/* Within each block, removes loads of what is at hand, and stores that are overwritten unseen. */
+bool ir_remove_repeated_accesses(ir_kernel *kernel);
+/* Turns division by a constant into a product, and gives 64-bit division a 32-bit path. Hides them from ranges. */
+bool ir_cheapen_divisions(ir_kernel *kernel);
 /* Marks IR_INVARIANT the loads of what no work-item writes. */
 bool ir_mark_invariant_loads(ir_kernel *kernel);
 

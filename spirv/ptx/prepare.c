@@ -130,6 +130,8 @@ static ir_value *prepare_arithmetic(ir_builder *b, ir_value *instruction, void *
 
 void ptx_prepare(ir_kernel *kernel)
 {
+    if (ir_cheapen_divisions(kernel))
+        ir_number_values(kernel);
     ir_rewrite(kernel, prepare_access, NULL);
     ir_rewrite(kernel, prepare_arithmetic, NULL);
     ir_remove_dead_code(kernel);
