@@ -174,7 +174,7 @@ static void note_reached(struct lane *lane, struct command *command)
 static bool wait_until_run(device *owner, const struct command *last, fault *why)
 {
     bool has_run = !last->marker || owner->backend->wait(owner, last->marker, why);
-    return has_run && (!last->stopped || !owner->shares_host_memory || owner->backend->wait(owner, last->stopped, why));
+    return has_run && (!last->stopped || owner->backend->wait(owner, last->stopped, why));
 }
 
 void lane_reach(struct lane *lane)
