@@ -1,6 +1,8 @@
-/* Makes up for drivers whose arithmetic is less accurate than Scythe promises. */
+/* Makes up for drivers whose results would not be what Scythe promises. */
 #include "lib/opencl/opencl.h"
 #include "spirv/ir/build.h"
+
+#include <stdlib.h>
 
 /* A double has more than twice the digits of a float, so rounding its quotient or root again is still correct. */
 static ir_value *round_through_double(ir_builder *b, ir_value *instruction, void *user)
@@ -35,10 +37,21 @@ static ir_value *shift_gamma(ir_builder *b, ir_value *instruction, void *user)
     return ir_select(b, is_far, ir_binary(b, IR_FDIV, gamma, product), gamma);
 }
 
-void opencl_mend_arithmetic(const opencl_device *d, ir_kernel *kernel)
+/* From version 7, PoCL repeats a load after a barrier rather than keep its value. Only the environment stops it. */
+static void stop_repeated_loads(const opencl_device *d)
 {
-    if (d->is_pocl)
+    char version[256] = "";
+    d->cl.GetDeviceInfo(d->id, CL_DRIVER_VERSION, sizeof version - 1, version, NULL);
+    if (strtol(version, NULL, 10) >= 7)
+        setenv("POCL_PREGION_VALUE_REMAT", "0", false);
+}
+
+void opencl_mend(const opencl_device *d, ir_kernel *kernel)
+{
+    if (d->is_pocl) {
+        stop_repeated_loads(d);
         ir_rewrite(kernel, shift_gamma, NULL);
+    }
     if (!d->can_round_correctly && d->base.info.has_double)
         ir_rewrite(kernel, round_through_double, NULL);
 }

@@ -93,7 +93,7 @@ void opencl_keep_binary(const opencl_device *d, const cache_key *key, cl_program
 
 /* ---- mends.c, pocl.c and programs.c ---- */
 
-void opencl_mend_arithmetic(const opencl_device *d, ir_kernel *kernel);
+void opencl_mend(const opencl_device *d, ir_kernel *kernel);
 /* Returns whether the kernel now has flat groups. */
 bool opencl_mend_groups(const opencl_device *d, ir_kernel *kernel);
 bool opencl_compile(device *base, ir_kernel *kernel, program **result, fault *why);

@@ -21,7 +21,7 @@ static void translate(void *user)
 {
     translation *t = user;
     const opencl_device *d = t->device;
-    opencl_mend_arithmetic(d, t->kernel);
+    opencl_mend(d, t->kernel);
     t->has_flat_groups = opencl_mend_groups(d, t->kernel);
     t->traits = ir_find_traits(t->kernel);
     if (d->form == FORM_SPIRV)
