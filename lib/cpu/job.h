@@ -41,9 +41,8 @@ struct job {
     unsigned part_count, shares;
 
     /* The pool's. */
-    atomic_uint seats;  /* those that have not been left */
-    unsigned vacancies; /* the seats to which nobody has been invited */
-    atomic_bool is_closed;
+    unsigned seats, vacancies; /* nobody has been invited to a vacancy */
+    atomic_uint holds;         /* one for each seat that has not been left, and one until the job is closed */
     bool has_guest;
     job *next;
 };

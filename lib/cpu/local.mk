@@ -24,6 +24,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/wave.h
 
 # The handlers are compiled once for each instruction set. machine.c asks CPUID for the same features.
+# There are thousands, and nothing unwinds through them, so they have no tables for that.
 HANDLER_FILES = \
 	%D%/handlers/access.c \
 	%D%/handlers/arithmetic.c \
@@ -31,7 +32,8 @@ HANDLER_FILES = \
 	%D%/handlers/handlers.h \
 	%D%/handlers/masks.c \
 	%D%/handlers/maths.c
-HANDLER_OPTIONS = $(AM_CFLAGS) -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing
+HANDLER_OPTIONS = $(AM_CFLAGS) -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing \
+	-fno-asynchronous-unwind-tables
 AVX2_OPTIONS = -mavx2 -mfma -mf16c -mbmi -mbmi2 -mtune=haswell -fpeel-loops
 LINT_FLAGS += -DISA=generic
 

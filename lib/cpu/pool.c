@@ -35,15 +35,20 @@ static struct pool {
 
 /* ---- with the lock held ---- */
 
+/* Only the lock's holder fills a mailbox, so plain stores do, and their cache misses overlap. */
 static void invite_idle_workers(job *task)
 {
-    for (worker *w = pool.workers; w < pool.workers + pool.threads && task->vacancies; w++) {
-        if (!atomic_compare_exchange_strong(&w->invitation, &(job *){NULL}, task))
-            continue;
-        task->vacancies--;
-        if (w->is_asleep && atomic_exchange(&w->is_asleep, false))
+    worker *end = pool.workers;
+    for (; end < pool.workers + pool.threads && task->vacancies; end++)
+        if (!end->invitation) {
+            atomic_store_explicit(&end->invitation, task, memory_order_release);
+            task->vacancies--;
+        }
+    /* A worker that is about to sleep either sees its invitation or is seen below. */
+    __sync_synchronize();
+    for (worker *w = pool.workers; w < end; w++)
+        if (w->is_asleep && w->invitation == task && atomic_exchange(&w->is_asleep, false))
             sem_post(&w->alarm);
-    }
 }
 
 /* Also drops the jobs that have lost their vacancies in other ways. */
@@ -104,11 +109,15 @@ static unsigned close_job(job *task)
     return empty;
 }
 
-/* Whoever leaves has seen the end of the items. */
+/* Whoever leaves has seen the end of the items. The first holds the job once more, to close it. */
 static void leave_seat(job *task)
 {
-    unsigned seats = 1 + (atomic_exchange(&task->is_closed, true) ? 0 : close_job(task));
-    if (atomic_fetch_sub(&task->seats, seats) == seats) {
+    unsigned seats = task->seats, holds = atomic_fetch_sub(&task->holds, 1) - 1;
+    if (holds == seats) {
+        unsigned released = 1 + close_job(task);
+        holds = atomic_fetch_sub(&task->holds, released) - released;
+    }
+    if (!holds) {
         free(task->parts);
         task->finish(task);
     }
@@ -202,6 +211,7 @@ static bool offer(job *task)
         return false;
     job_divide(task, parts, seats);
     task->seats = task->vacancies = seats;
+    task->holds = seats + 1;
     invite_idle_workers(task);
     while (task->vacancies && pool.threads < pool.max_threads && start_worker(&pool.workers[pool.threads])) {
         pool.threads++;

@@ -14,14 +14,15 @@ enum {
     BC_MAX_CHUNKS = 16,
     BC_MAX_LANES = BC_MAX_CHUNKS * BC_CHUNK_LANES,
     BC_PIECE_LANES = 8, /* the shortest `run` of a bc_access */
-    BC_ALIGN = 64,      /* of the register file */
+    BC_ALIGN = 64,      /* of the register file: a cache line */
 };
 
 /* The operations of which any two of a kind make a BC_PAIR. The integers are of 32 bits. */
-#define BC_PAIRED_INTEGER_OPS(X, ...)                                                                  \
-    X(ADD, __VA_ARGS__)                                                                                \
-    X(MUL, __VA_ARGS__) X(AND, __VA_ARGS__) X(OR, __VA_ARGS__) X(XOR, __VA_ARGS__) X(SHL, __VA_ARGS__) \
-        X(LSHR, __VA_ARGS__) X(SMIN, __VA_ARGS__) X(SMAX, __VA_ARGS__)
+#define BC_PAIRED_INTEGER_OPS(X, ...)                                                                   \
+    X(ADD, __VA_ARGS__)                                                                                 \
+    X(MUL, __VA_ARGS__)                                                                                 \
+    X(AND, __VA_ARGS__) X(OR, __VA_ARGS__) X(XOR, __VA_ARGS__) X(SHL, __VA_ARGS__) X(LSHR, __VA_ARGS__) \
+        X(SMIN, __VA_ARGS__) X(SMAX, __VA_ARGS__)
 #define BC_PAIRED_FLOAT_OPS(X, ...) X(FADD, __VA_ARGS__) X(FSUB, __VA_ARGS__) X(FMUL, __VA_ARGS__)
 
 /* Lanes that are sent to this station have returned. */

@@ -22,11 +22,14 @@ typedef UNALIGNED(uint16_t) loose_16;
 typedef UNALIGNED(uint32_t) loose_32;
 typedef UNALIGNED(uint64_t) loose_64;
 
-enum { CACHE_LINE_BYTES = 64 };
-
 #define EACH_OF(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
 #define EACH_PIECE(first, count) \
     _Pragma("GCC unroll 1") for (size_t first = 0; first < (count); first += BC_PIECE_LANES)
+
+ALWAYS_INLINE size_t index_bytes(form f)
+{
+    return f.index == BC_INDEX_WIDE ? 8 : 4;
+}
 
 ALWAYS_INLINE size_t lane_bytes(form f)
 {
@@ -88,25 +91,27 @@ ALWAYS_INLINE uint32_t all_of(size_t count)
     return UINT32_MAX >> (BC_CHUNK_LANES - count);
 }
 
-/* Comparing the widened ends rules out a wrap, and most runs that are not consecutive. */
-ALWAYS_INLINE bool is_consecutive(form f, addressing a, const void *indices, size_t count, uint32_t active)
+/* Comparing the widened ends rules out a wrap, and most runs that are not consecutive. `width`, a constant, is how
+   many indices to compare at once. */
+ALWAYS_INLINE bool is_consecutive(form f, addressing a, const void *indices, size_t count, size_t width,
+                                  uint32_t active)
 {
     size_t first = __builtin_ctz(active), last = BC_CHUNK_LANES - 1 - __builtin_clz(active);
     uint64_t start = index_at(indices, f.index, first) - first * a.step;
-    if (index_at(indices, f.index, last) != start + last * a.step)
+    if (!a.step || index_at(indices, f.index, last) != start + last * a.step)
         return false;
     uint32_t strays = 0;
-    EACH_PIECE(piece, count)
+    _Pragma("GCC unroll 1") for (size_t done = 0; done < count; done += width)
     {
-        int32_t differs[BC_PIECE_LANES];
-        EACH_OF(i, BC_PIECE_LANES)
+        int32_t differs[BC_CHUNK_LANES];
+        _Pragma("omp simd") for (uint32_t i = 0; i < (uint32_t)width; i++)
         {
-            uint32_t distance = (uint32_t)(piece + i) * (uint32_t)a.step;
+            uint32_t distance = ((uint32_t)done + i) * (uint32_t)a.step;
             differs[i] =
-                -(f.index == BC_INDEX_WIDE ? ((const uint64_t *)indices)[piece + i] - distance != start
-                                           : ((const uint32_t *)indices)[piece + i] - distance != (uint32_t)start);
+                -(f.index == BC_INDEX_WIDE ? ((const uint64_t *)indices)[done + i] - distance != start
+                                           : ((const uint32_t *)indices)[done + i] - distance != (uint32_t)start);
         }
-        strays |= pack(differs, BC_PIECE_LANES) << piece;
+        strays |= pack(differs, width) << done;
     }
     return !(strays & active);
 }
@@ -120,7 +125,7 @@ ALWAYS_INLINE void access_whole_run(form f, addressing a, uintptr_t start, void 
         write_lane(f, lanes, i, value);
         return;
     }
-    for (size_t line = 0; line < count * f.bytes; line += CACHE_LINE_BYTES)
+    for (size_t line = 0; line < count * f.bytes; line += BC_ALIGN)
         __builtin_prefetch((const char *)start + a.ahead + line);
     EACH_OF(i, count)
     transfer(f, start, i, lanes, i);
@@ -145,7 +150,7 @@ ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char 
 
 ALWAYS_INLINE void access_run(form f, addressing a, const void *indices, void *lanes, size_t count, uint32_t active)
 {
-    if (f.pattern != BC_UNKNOWN || (a.step && is_consecutive(f, a, indices, count, active))) {
+    if (f.pattern != BC_UNKNOWN || is_consecutive(f, a, indices, count, BC_PIECE_LANES, active)) {
         size_t first = __builtin_ctz(active);
         uintptr_t start = address_of(f, a, indices, first) - (f.pattern == BC_SAME ? 0 : first * f.bytes);
         access_in_pieces(f, a, start, lanes, count, active);
@@ -159,32 +164,38 @@ ALWAYS_INLINE void access_run(form f, addressing a, const void *indices, void *l
     }
 }
 
-ALWAYS_INLINE void access_whole_chunk(form f, addressing a, const void *indices, char *lanes, size_t run)
+/* The usual case, with all lanes active and `run` a constant. False if some run is not one access. */
+ALWAYS_INLINE bool access_whole_chunk(form f, addressing a, const char *indices, char *lanes, size_t run)
 {
+    for (size_t i = 0; f.pattern == BC_UNKNOWN && i < BC_CHUNK_LANES; i += run)
+        if (!is_consecutive(f, a, indices + i * index_bytes(f), run, run, all_of(run)))
+            return false;
     for (size_t i = 0; i < BC_CHUNK_LANES; i += run)
         access_whole_run(f, a, address_of(f, a, indices, i), lanes + i * lane_bytes(f), run);
+    return true;
 }
 
 ALWAYS_INLINE const step *access_vector(form f, wave *w, const step *s)
 {
     addressing a = {base_of(w, s), s->code.access.scale, s->code.access.step, s->code.access.ahead};
     vector index = operand_of(w, s, 1), data = f.is_store ? operand_of(w, s, 2) : result_of(w, s);
-    size_t run = s->code.access.run, index_bytes = f.index == BC_INDEX_WIDE ? 8 : 4;
+    size_t run = s->code.access.run;
     EACH_CHUNK(chunk, w)
     {
         char *lanes = f.bytes == 8 ? (char *)LANES(uint64_t, data, chunk) : (char *)LANES(uint32_t, data, chunk);
         const char *indices = indices_of(index, f.index, chunk);
         uint32_t active = w->active.words[chunk];
-        bool is_plain = f.pattern != BC_UNKNOWN && active == UINT32_MAX;
-        if (__builtin_expect(is_plain && run == BC_CHUNK_LANES, f.pattern != BC_UNKNOWN))
-            access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES);
-        else if (__builtin_expect(is_plain && run == BC_CHUNK_LANES / 2, f.pattern != BC_UNKNOWN))
-            access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES / 2);
-        else
-            for (size_t i = 0; i < BC_CHUNK_LANES; i += run)
-                if (active >> i & all_of(run))
-                    access_run(f, a, indices + i * index_bytes, lanes + i * lane_bytes(f), run,
-                               active >> i & all_of(run));
+        bool is_done = false;
+        if (active == UINT32_MAX && run == BC_CHUNK_LANES)
+            is_done = access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES);
+        else if (active == UINT32_MAX && run == BC_CHUNK_LANES / 2)
+            is_done = access_whole_chunk(f, a, indices, lanes, BC_CHUNK_LANES / 2);
+        if (__builtin_expect(is_done, true))
+            continue;
+        for (size_t i = 0; i < BC_CHUNK_LANES; i += run)
+            if (active >> i & all_of(run))
+                access_run(f, a, indices + i * index_bytes(f), lanes + i * lane_bytes(f), run,
+                           active >> i & all_of(run));
     }
     return s + 1;
 }
