@@ -1,5 +1,6 @@
-/* The device `check`: the interpreter with probes, on the CPU's streams and threads. The CPU's back end is discovered
-   first, and sets those up. */
+/* The devices `check` and `profile`: the interpreter with probes, on the CPU's streams and threads. The CPU's back end
+   is discovered first, and sets those up. */
+#include "lib/check/profile/profile.h"
 #include "lib/check/run.h"
 #include "lib/check/serial.h"
 #include "lib/cpu/commands.h"
@@ -8,22 +9,27 @@
 #include <pthread.h>
 #include <unistd.h>
 
+enum { CHECKER, PROFILER, DEVICE_COUNT };
+enum { MEMORY_FOR_EACH_BYTE = 8, RANGE_GROUP_SIZE = 256 };
+
+static device devices[DEVICE_COUNT];
 static cpu_isa isa;
 
-static bool discover(device *const **devices, size_t *count, fault *why)
+static const backend profile_backend;
+
+static device describe(const char *id, const char *name, const backend *calls)
 {
-    (void)why;
-    static device checker, *const list[] = {&checker};
-    checker = (device){
-        .info = {.id = "check",
-                 .name = "CPU interpreter with every access checked",
+    size_t host_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    return (device){
+        .info = {.id = id,
+                 .name = name,
                  .has_double = true,
                  .has_pointers = true,
                  .compute_units = 1,
                  .max_group_size = CPU_MAX_GROUP_SIZE,
                  .local_bytes = CPU_LOCAL_BYTES,
-                 .global_bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 8},
-        .backend = &check_backend,
+                 .global_bytes = host_bytes / MEMORY_FOR_EACH_BYTE},
+        .backend = calls,
         .target = {.has_generic_pointers = true,
                    .has_addresses = true,
                    .has_sub_groups = true,
@@ -32,18 +38,24 @@ static bool discover(device *const **devices, size_t *count, fault *why)
                    .has_double_atomic_add = true},
         .max_group = {CPU_MAX_GROUP_SIZE, CPU_MAX_GROUP_SIZE, CPU_MAX_GROUP_SIZE},
         .max_groups = {INT64_MAX, INT64_MAX, INT64_MAX},
-        .range_group_size = 256,
+        .range_group_size = RANGE_GROUP_SIZE,
     };
-    *devices = list;
-    *count = COUNT_OF(list);
-    return true;
 }
 
-static bool open_checker(device *owner, fault *why)
+static bool discover(device *const **found, size_t *count, fault *why)
 {
-    (void)owner;
-    return cpu_choose_isa(&isa, why) && (pthread_atfork(NULL, NULL, memory_reset_after_fork) == 0 ||
-                                         fault_set(why, SY_NO_MEMORY, "the host is out of memory"));
+    static device *const list[] = {&devices[CHECKER], &devices[PROFILER]};
+    devices[CHECKER] = describe("check", "CPU interpreter with every access checked", &check_backend);
+    devices[PROFILER] = describe("profile", "CPU interpreter that counts a GPU's costs", &profile_backend);
+    *found = list;
+    *count = COUNT_OF(list);
+    return pthread_atfork(NULL, NULL, memory_reset_after_fork) == 0 ||
+           fault_set(why, SY_NO_MEMORY, "the host is out of memory");
+}
+
+static bool open_device(device *owner, fault *why)
+{
+    return cpu_choose_isa(&isa, why) && (owner != &devices[PROFILER] || profile_open(why));
 }
 
 static bool run_checked(const serial_program *compiled, const launch *grid, workspace *scratch, fault *why)
@@ -55,9 +67,10 @@ static bool run_checked(const serial_program *compiled, const launch *grid, work
     return run_end(run, has_finished, why) && has_finished;
 }
 
-static bool compile_checked(device *owner, ir_kernel *kernel, program **result, fault *why)
+static bool compile(device *owner, ir_kernel *kernel, program **result, fault *why)
 {
-    (void)owner;
+    if (owner == &devices[PROFILER])
+        return profile_compile(kernel, isa, result, why);
     check_plan *plan = check_plan_of(kernel);
     run_prepare_plan(plan);
     return serial_compile(kernel, isa, plan, run_checked, result, why);
@@ -69,25 +82,32 @@ static void destroy_program(device *owner, program *compiled)
     (void)owner, (void)compiled;
 }
 
+/* clang-format off */
+#define COMMON_CALLS \
+    .discover = discover, \
+    .open = open_device, \
+    .allocate = memory_device_allocate, \
+    .release = memory_device_release, \
+    .compile = compile, \
+    .destroy_program = destroy_program, \
+    .create_stream = cpu_create_stream, \
+    .destroy_stream = cpu_destroy_stream, \
+    .launch = cpu_launch, \
+    .mark = cpu_mark, \
+    .wait_on_device = cpu_wait_on_device, \
+    .is_reached = cpu_is_reached, \
+    .wait = cpu_wait, \
+    .seconds_between = cpu_seconds_between, \
+    .release_marker = cpu_release_marker
+/* clang-format on */
+
 const backend check_backend = {
     .name = "check",
-    .discover = discover,
-    .open = open_checker,
-    .allocate = memory_device_allocate,
-    .release = memory_device_release,
     .note_freed = memory_note_freed,
     .instrument = check_instrument,
-    .compile = compile_checked,
-    .destroy_program = destroy_program,
-    .create_stream = cpu_create_stream,
-    .destroy_stream = cpu_destroy_stream,
-    .launch = cpu_launch,
     .copy = memory_copy,
     .fill = memory_fill,
-    .mark = cpu_mark,
-    .wait_on_device = cpu_wait_on_device,
-    .is_reached = cpu_is_reached,
-    .wait = cpu_wait,
-    .seconds_between = cpu_seconds_between,
-    .release_marker = cpu_release_marker,
+    COMMON_CALLS,
 };
+
+static const backend profile_backend = {.name = "profile", .copy = cpu_copy, .fill = cpu_fill, COMMON_CALLS};

@@ -8,6 +8,16 @@ lib_libruntime_la_SOURCES += \
 	%D%/memory.h \
 	%D%/order.c \
 	%D%/order.h \
+	%D%/profile/costs.c \
+	%D%/profile/ledger.c \
+	%D%/profile/ledger.h \
+	%D%/profile/meters.c \
+	%D%/profile/meters.h \
+	%D%/profile/page.c \
+	%D%/profile/pictures.c \
+	%D%/profile/profile.c \
+	%D%/profile/profile.h \
+	%D%/profile/words.c \
 	%D%/races.c \
 	%D%/races.h \
 	%D%/regions.c \

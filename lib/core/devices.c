@@ -20,8 +20,8 @@ struct family {
     fault absence;
 };
 
-/* Best first. */
-enum rank { RANK_GPU, RANK_CPU, RANK_OTHER, RANK_INTERPRETER, RANK_COUNT };
+/* Best first. A program that tries every device must not stumble into a profile, so that is had only by name. */
+enum rank { RANK_GPU, RANK_CPU, RANK_OTHER, RANK_INTERPRETER, RANK_UNLISTED, RANK_COUNT };
 
 /* One of a selector's alternatives. */
 struct term {
@@ -65,14 +65,16 @@ static size_t count_devices(struct family *family)
 
 static enum rank rank_of(const struct family *family, size_t index)
 {
-    if (family >= cpu_family)
-        return family == cpu_family && index == 0 ? RANK_CPU : RANK_INTERPRETER;
+    if (family == cpu_family)
+        return index == 0 ? RANK_CPU : RANK_INTERPRETER;
+    if (family > cpu_family)
+        return index == 0 ? RANK_INTERPRETER : RANK_UNLISTED;
     return family->devices[index]->info.is_gpu ? RANK_GPU : RANK_OTHER;
 }
 
 static const sy_device *find_ranked(size_t position)
 {
-    for (enum rank rank = RANK_GPU; rank < RANK_COUNT; rank++)
+    for (enum rank rank = RANK_GPU; rank < RANK_UNLISTED; rank++)
         for (struct family *family = families; family < families_end; family++)
             for (size_t i = 0; i < count_devices(family); i++)
                 if (rank_of(family, i) == rank && position-- == 0)
@@ -84,8 +86,8 @@ size_t sy_device_count(void)
 {
     size_t count = 0;
     lock_devices();
-    for (struct family *family = families; family < families_end; family++)
-        count += count_devices(family);
+    while (find_ranked(count))
+        count++;
     pthread_mutex_unlock(&lock);
     return count;
 }
