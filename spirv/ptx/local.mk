@@ -15,6 +15,7 @@ PTX_MATHS_OBJECTS = %D%/maths/hot.bc %D%/maths/hot_double.bc %D%/maths/rest.bc
 EXTRA_DIST += $(PTX_MATHS_FILES) %D%/maths/libclc.h %D%/library.awk
 CLEANFILES += $(PTX_MATHS_OBJECTS) %D%/library.ll %D%/library.ptx %D%/library.inc
 BUILT_SOURCES += %D%/library.inc
+%D%/library.lo: %D%/library.inc
 
 $(PTX_MATHS_OBJECTS): %D%/maths/%.bc: %D%/maths/%.c %D%/maths/libclc.h
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) --target=nvptx64-- -march=sm_60 -nogpulib -ffreestanding -O2 \
