@@ -3,6 +3,10 @@ check_PROGRAMS += %D%/png_kinds
 %C%_png_kinds_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
 %C%_png_kinds_LDADD = $(PNG_LIBS)
 
-EXAMPLE_TESTS = %D%/examples.sh %D%/filter.sh
+EXAMPLE_TESTS = %D%/examples.sh %D%/filter.sh %D%/mutants.sh
 TESTS += $(EXAMPLE_TESTS)
-EXTRA_DIST += $(EXAMPLE_TESTS) %D%/small-runs
+EXTRA_DIST += $(EXAMPLE_TESTS) %D%/mutants %D%/small-runs
+
+mutants: all %D%/png_kinds
+	$(AM_TESTS_ENVIRONMENT) MUTANT_STEP=1 bash $(srcdir)/%D%/mutants.sh
+.PHONY: mutants
