@@ -3,12 +3,12 @@
 # shellcheck source=check/harness.sh
 . "$(dirname "$0")/../harness.sh"
 
-first=${1:-1} end=$((${1:-1} + ${2:-30}))
+first=${1:-1} end=$((${1:-1} + ${2:-24}))
 levels=(-O2 -O0 -O3 -O1 -O2)
-pack_size=10
+pack_size=8
 
 for ((seed = first; seed < end; seed += count)); do
-    # Packs start after multiples of ten, so that a seed always has the same level.
+    # Packs start after multiples of their size, so that a seed always has the same level.
     count=$((pack_size - (seed - 1) % pack_size))
     count=$((seed + count > end ? end - seed : count))
     level=${levels[(seed - 1) / pack_size % ${#levels[@]}]}
@@ -18,6 +18,10 @@ for ((seed = first; seed < end; seed += count)); do
     expect "$name: builds" "$srcdir/check/random/build-pack" "$scratch/pack.c" "$level" || continue
     expect_valid_code "$name" "$scratch/pack.c" "$level" -w -ffp-contract=off -I"$srcdir"
     expect_on_every_device "$name" "$scratch/pack"
+    for isa in generic avx2 avx512; do
+        on_device "$name" "cpu-$isa" yes SCYTHE_DEVICE=cpu SCYTHE_CPU_ISA=$isa "$scratch/pack"
+    done
+    on_device "$name" check yes SCYTHE_DEVICE=check "$scratch/pack"
     # These launches are too small to be specialised unless that is forced.
     for tuning in off all all,coarsen=2x2 all,coarsen=4x1; do
         on_device "$name, tuned $tuning," interp-tuned yes SCYTHE_DEVICE=interp SCYTHE_TUNE=$tuning "$scratch/pack"
