@@ -1,6 +1,7 @@
-/* The float functions that are worth vectorising, within OpenCL's error bounds. Each has branch-free code for the
-   arguments that programs mostly use, and leaves the others to the C library. These come before the handlers of
-   arithmetic.c, and serve scalars too, so that a result does not depend on whether its argument is uniform. */
+/* Integer division, and the float functions that are worth vectorising, within OpenCL's error bounds. Each function has
+   branch-free code for the arguments that programs mostly use, and leaves the others to the C library. These come
+   before the handlers of arithmetic.c, and serve scalars too, so that a result does not depend on whether its argument
+   is uniform. */
 #include "lib/cpu/handlers/handlers.h"
 #include "spirv/ir/meaning.h"
 
@@ -182,11 +183,40 @@ HANDLER(vector_cbrt)
     return s + 1;
 }
 
+/* No instruction set divides vectors of integers, but a quotient of doubles truncates exactly for these. */
+ALWAYS_INLINE uint32_t UDIV(uint32_t a, uint32_t b, __attribute__((unused)) uint32_t c)
+{
+    return (uint32_t)((double)a / (b | !b)) & (b ? UINT32_MAX : 0);
+}
+
+ALWAYS_INLINE uint32_t SDIV(uint32_t a, uint32_t b, __attribute__((unused)) uint32_t c)
+{
+    uint32_t is_safe = b + 1 > 1 ? UINT32_MAX : 0; /* neither 0 nor -1, by which it multiplies instead */
+    uint32_t quotient = (int32_t)((double)(int32_t)a / (int32_t)((b & is_safe) | (1 & ~is_safe)));
+    return (quotient & is_safe) | (a * b & ~is_safe);
+}
+
+ALWAYS_INLINE uint32_t UREM(uint32_t a, uint32_t b, uint32_t c)
+{
+    return (a - UDIV(a, b, c) * b) & (b ? UINT32_MAX : 0);
+}
+
+ALWAYS_INLINE uint32_t SREM(uint32_t a, uint32_t b, uint32_t c)
+{
+    return (a - SDIV(a, b, c) * b) & (b ? UINT32_MAX : 0);
+}
+
+#define DIVISIONS(X) X(UDIV) X(SDIV) X(UREM) X(SREM)
+#define DIVISION(NAME) VECTOR_HANDLER(NAME, I32, I32, I32, ALL_LANES)
+#define DIVISION_ENTRY(NAME) {{BC_VECTOR, IR_##NAME, IR_I32, 0}, vector_##NAME},
+
+DIVISIONS(DIVISION)
+
 #define ENTRIES(NAME, ...) \
     {{BC_SCALAR, IR_##NAME, IR_F32, 0}, scalar_##NAME}, {{BC_VECTOR, IR_##NAME, IR_F32, 0}, vector_##NAME},
 
 HANDLER_TABLE(maths_handlers) = {
     {{BC_SCALAR, IR_CBRT, IR_F64, 0}, scalar_cbrt},
     {{BC_VECTOR, IR_CBRT, IR_F64, 0}, vector_cbrt},
-    FUNCTIONS(ENTRIES){{0}, NULL},
+    DIVISIONS(DIVISION_ENTRY) FUNCTIONS(ENTRIES){{0}, NULL},
 };
