@@ -233,3 +233,10 @@ LLVMValueRef merge(const emitter *e, const fork_in_code *fork, LLVMValueRef if_t
     LLVMAddIncoming(phi, VALUES(if_true, if_false), (LLVMBasicBlockRef[]){fork->then_end, fork->otherwise}, 2);
     return phi;
 }
+
+pieces merge_pieces(const emitter *e, const fork_in_code *fork, pieces if_true, pieces if_false)
+{
+    EACH_PIECE (p, e)
+        if_true.at[p] = merge(e, fork, if_true.at[p], if_false.at[p]);
+    return if_true;
+}

@@ -112,6 +112,7 @@ fork_in_code begin_if(const emitter *e, LLVMValueRef condition);
 void begin_else(const emitter *e, fork_in_code *fork);
 void end_if(const emitter *e, fork_in_code *fork);
 LLVMValueRef merge(const emitter *e, const fork_in_code *fork, LLVMValueRef if_true, LLVMValueRef if_false);
+pieces merge_pieces(const emitter *e, const fork_in_code *fork, pieces if_true, pieces if_false);
 
 /* ---- masks.c ---- */
 
@@ -213,8 +214,8 @@ LLVMValueRef compute(emitter *e, const ir_value *value, LLVMValueRef operands[])
 LLVMValueRef combine(emitter *e, ir_op op, LLVMValueRef x, LLVMValueRef y);
 LLVMValueRef multiply_add(const emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z);
 pieces emit_maths(emitter *e, const ir_value *value);
-/* NULL if there is no inline code for it. */
-LLVMValueRef inline_maths(emitter *e, const ir_value *value, LLVMValueRef x);
+/* Of a vector; NULL if there is no inline code for it. May set `is_hard` to the lanes for which it is wrong. */
+LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef *is_hard);
 void emit_load(emitter *e, const ir_value *load);
 void emit_store(emitter *e, const ir_value *store);
 pieces emit_atomic(emitter *e, const ir_value *atomic);

@@ -68,8 +68,7 @@ void emit_instruction(emitter *e, const ir_value *instruction)
         emit_reduce(e, instruction);
         break;
     default:
-        if (ir_has(instruction, IR_IS_ATOMIC) ||
-            ((instruction->flags & IR_VOLATILE) && ir_has(instruction, IR_READS | IR_WRITES)))
+        if (ir_has(instruction, IR_IS_ATOMIC) || ((instruction->flags & IR_VOLATILE) && !is_prefetch(instruction)))
             define(e, instruction, emit_atomic(e, instruction));
         else if (instruction->op == IR_LOAD)
             emit_load(e, instruction);

@@ -1,14 +1,20 @@
 /* Maths functions: inline code for the common ones, then libmvec's vector forms, and else libm's, a lane at a time. */
 #include "tools/hostcode/emit/emitter.h"
 
+#include <float.h>
+
 /* Those of glibc 2.35 whose error is within OpenCL's bound. */
 static const bool is_in_libmvec[IR_OP_COUNT] = {
-    [IR_EXP] = true,   [IR_EXP2] = true,  [IR_EXP10] = true, [IR_EXPM1] = true, [IR_LOG] = true,  [IR_LOG2] = true,
-    [IR_LOG10] = true, [IR_LOG1P] = true, [IR_SIN] = true,   [IR_COS] = true,   [IR_TAN] = true,  [IR_ASIN] = true,
-    [IR_ACOS] = true,  [IR_ATAN] = true,  [IR_SINH] = true,  [IR_COSH] = true,  [IR_TANH] = true, [IR_ASINH] = true,
-    [IR_ACOSH] = true, [IR_ATANH] = true, [IR_ERF] = true,   [IR_ERFC] = true,  [IR_POW] = true,  [IR_ATAN2] = true,
-    [IR_HYPOT] = true, [IR_CBRT] = true,
+    [IR_EXP10] = true, [IR_EXPM1] = true, [IR_LOG10] = true, [IR_LOG1P] = true, [IR_TAN] = true,
+    [IR_ASIN] = true,  [IR_ACOS] = true,  [IR_ATAN] = true,  [IR_SINH] = true,  [IR_COSH] = true,
+    [IR_TANH] = true,  [IR_ASINH] = true, [IR_ACOSH] = true, [IR_ATANH] = true, [IR_ERF] = true,
+    [IR_ERFC] = true,  [IR_POW] = true,   [IR_ATAN2] = true, [IR_HYPOT] = true,
 };
+
+static bool has_vector_form(const ir_value *value)
+{
+    return is_in_libmvec[value->op] || (value->op == IR_CBRT && value->type == IR_F64);
+}
 
 static const char *library_name(const emitter *e, const ir_value *value)
 {
@@ -16,8 +22,18 @@ static const char *library_name(const emitter *e, const ir_value *value)
                      value->op == IR_LGAMMA ? "_r" : "");
 }
 
+/* The C library's cbrt errs by up to 4 ULPs, where OpenCL allows 2. */
+static LLVMValueRef cube_root(const emitter *e, LLVMValueRef x)
+{
+    LLVMTypeRef longer = LDBL_MANT_DIG == 64 ? LLVMX86FP80TypeInContext(e->llvm) : LLVMFP128TypeInContext(e->llvm);
+    LLVMValueRef root = call_library(e, "cbrtl", longer, VALUES(LLVMBuildFPExt(e->b, x, longer, "")));
+    return LLVMBuildFPTrunc(e->b, root, LLVMTypeOf(x), "");
+}
+
 static LLVMValueRef call_libm(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)
 {
+    if (value->op == IR_CBRT && value->type == IR_F64)
+        return cube_root(e, x);
     if (value->op == IR_LGAMMA)
         y = new_variable(e, e->i32);
     return call_library(e, library_name(e, value), lane_type(e, value->type), VALUES(x, y));
@@ -39,22 +55,51 @@ static LLVMValueRef call_libmvec(const emitter *e, const ir_value *value, const 
     return concatenate(e, results, calls);
 }
 
+/* The processor's own instructions do for these. */
+static LLVMValueRef compute_directly(const emitter *e, const ir_value *value, LLVMValueRef x)
+{
+    if (value->op == IR_RSQRT)
+        return binary(e, LLVMFDiv, real(LLVMTypeOf(x), 1), simple_intrinsic(e, "llvm.sqrt", VALUES(x)));
+    return value->op == IR_ROUND ? simple_intrinsic(e, "llvm.round", VALUES(x)) : NULL;
+}
+
+static pieces call_for_each_lane(emitter *e, const ir_value *value, const pieces operands[])
+{
+    lane_loop loop = begin_lanes(e, operands, value->operand_count);
+    return end_lanes(e, &loop, call_libm(e, value, loop.operands[0], loop.operands[1]));
+}
+
+static pieces mend_hard_lanes(emitter *e, const ir_value *value, const pieces operands[], pieces results, pieces hard)
+{
+    pieces active = e->mask;
+    EACH_PIECE (p, e)
+        e->mask.at[p] = LLVMBuildFreeze(e->b, binary(e, LLVMAnd, as_mask(e, hard.at[p]), active.at[p]), "");
+    fork_in_code fork = begin_if(e, LLVMBuildNot(e->b, any_lane(e, e->mask), ""));
+    begin_else(e, &fork);
+    pieces mended = call_for_each_lane(e, value, operands);
+    EACH_PIECE (p, e)
+        mended.at[p] = blend(e, p, mended.at[p], results.at[p]);
+    end_if(e, &fork);
+    e->mask = active;
+    return merge_pieces(e, &fork, results, mended);
+}
+
 pieces emit_maths(emitter *e, const ir_value *value)
 {
     ir_spread spread = shape_of(e, value).spread;
-    pieces operands[2] = {0}, results = {0};
+    pieces operands[2] = {0}, results = {0}, hard = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)
         operands[i] = parts_of(e, value->operands[i], spread);
     for (uint32_t p = 0; p < part_count(e, spread); p++) {
-        results.at[p] = inline_maths(e, value, operands[0].at[p]);
-        if (!results.at[p] && spread != IR_SCATTERED)
-            results.at[p] = call_libm(e, value, operands[0].at[p], operands[1].at[p]);
-        else if (!results.at[p] && is_in_libmvec[value->op])
-            results.at[p] = call_libmvec(e, value, operands, p);
+        LLVMValueRef x = operands[0].at[p],
+                     result = spread == IR_SCATTERED ? inline_maths(e, value, x, &hard.at[p]) : NULL;
+        result = result ? result : compute_directly(e, value, x);
+        if (!result && spread != IR_SCATTERED)
+            result = call_libm(e, value, x, operands[1].at[p]);
+        results.at[p] = !result && has_vector_form(value) ? call_libmvec(e, value, operands, p) : result;
     }
     if (results.at[0])
-        return results;
+        return hard.at[0] ? mend_hard_lanes(e, value, operands, results, hard) : results;
     remark(e, ir_format(e->context, "%s runs a lane at a time", library_name(e, value)));
-    lane_loop loop = begin_lanes(e, operands, value->operand_count);
-    return end_lanes(e, &loop, call_libm(e, value, loop.operands[0], loop.operands[1]));
+    return call_for_each_lane(e, value, operands);
 }

@@ -167,13 +167,6 @@ static pieces begin_quick_way(emitter *e, const address *a, way_to_move way, for
     return first;
 }
 
-static pieces merge_pieces(const emitter *e, const fork_in_code *fork, pieces quick, pieces slow)
-{
-    EACH_PIECE (p, e)
-        quick.at[p] = merge(e, fork, quick.at[p], slow.at[p]);
-    return quick;
-}
-
 /* The leader's address, moved to another field. */
 static address field_address(const address *leader, const bundle *group, uint32_t field)
 {
@@ -238,9 +231,26 @@ static pieces load_vectors(emitter *e, const ir_value *access, const address *a)
     return merge_pieces(e, &fork, quick, slow);
 }
 
+static void prefetch(emitter *e, const ir_value *pointer)
+{
+    enum { CACHE_LINE = 64, READ = 0, KEEP = 3, DATA = 1 };
+    address a = split_address(e, pointer);
+    if (a.stride <= 0 || a.stride > CACHE_LINE)
+        return;
+    LLVMValueRef holds, first = first_addresses(e, &a, &holds).at[0];
+    for (int64_t offset = 0; offset < a.stride * wave_lanes(e->plan); offset += CACHE_LINE)
+        simple_intrinsic(
+            e, "llvm.prefetch",
+            VALUES(advance_by(e, first, offset), integer(e->i32, READ), integer(e->i32, KEEP), integer(e->i32, DATA)));
+}
+
 void emit_load(emitter *e, const ir_value *access)
 {
     const ir_value *pointer = access->operands[0];
+    if (is_prefetch(access)) {
+        prefetch(e, pointer);
+        return;
+    }
     ir_spread spread = shape_of(e, access).spread;
     if (spread != IR_SCATTERED) {
         pieces scalars = parts_of(e, pointer, spread);

@@ -1,9 +1,8 @@
 /* In a grid-stride loop, one wave alone would touch a cache line or two and then jump by the whole grid. */
-#include "spirv/analysis/loops.h"
 #include "spirv/ir/build.h"
 #include "tools/hostcode/plan/plan.h"
 
-enum { DEEPEST_STEP = 6 };
+enum { DEEPEST_STEP = 6, DEEPEST_ADDRESS = 8, MOST_PREFETCHES = 8 };
 
 /* Whether it is computed from the size of the grid. */
 static bool spans_grid(const ir_value *value, unsigned depth)
@@ -31,28 +30,81 @@ static bool steps_by_grid(const ir_loop_forest *forest, const ir_loop *loop, con
     return false;
 }
 
+bool strides_over_grid(const ir_loop_forest *forest, const ir_loop *loop)
+{
+    IR_EACH_PHI (phi, loop->header)
+        if (steps_by_grid(forest, loop, phi))
+            return true;
+    return false;
+}
+
 /* An inner loop or a meeting means that a round is long, and reads runs of its own. */
 static bool gains_by_pausing(const ir_loop_forest *forest, const ir_loop *loop)
 {
-    bool strides = false, touches_memory = false;
-    IR_EACH_PHI (phi, loop->header)
-        strides |= steps_by_grid(forest, loop, phi);
+    bool touches_memory = false;
     for (uint32_t i = 0; i < loop->blocks.count; i++)
         IR_EACH_INSTRUCTION (value, loop->blocks.items[i]) {
             if (ir_has(value, IR_MEETS_GROUP | IR_MEETS_SUB_GROUP))
                 return false;
             touches_memory |= ir_has(value, IR_READS | IR_WRITES);
         }
-    return strides && touches_memory && !loop->has_inner_loop;
+    return strides_over_grid(forest, loop) && touches_memory && !loop->has_inner_loop;
+}
+
+/* ---- prefetching ---- */
+
+/* The value as it will be in the loop's next round, if it follows from the counters alone; or else NULL. `is_later`
+   says that it is wanted as it is in this round, but earlier than the loop computes it. */
+static ir_value *foresee(ir_builder *b, const ir_loop_forest *forest, const ir_loop *loop, ir_value *value,
+                         bool is_later, unsigned depth)
+{
+    if (ir_is_outside(forest, loop, value))
+        return value;
+    if (value->op == IR_PHI && value->block == loop->header && value->operand_count == 2) {
+        ir_value *next = value->operands[ir_loop_contains(forest, loop, value->incoming[1])];
+        return is_later ? value : foresee(b, forest, loop, next, true, depth);
+    }
+    if (depth == DEEPEST_ADDRESS || !ir_has(value, IR_IS_PURE) || ir_has(value, IR_MAY_TRAP))
+        return NULL;
+    ir_value *copy = ir_build_copy(b, value);
+    ir_builder earlier = ir_before(b->kernel, copy);
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!(copy->operands[i] = foresee(&earlier, forest, loop, value->operands[i], is_later, depth + 1))) {
+            ir_remove(copy);
+            return NULL;
+        }
+    return copy;
+}
+
+/* The processor cannot guess where the next round's run starts. */
+static void prefetch_next_round(ir_kernel *kernel, const ir_loop_forest *forest, const ir_loop *loop)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < loop->blocks.count; i++)
+        IR_EACH_INSTRUCTION (access, loop->blocks.items[i]) {
+            if ((access->op != IR_LOAD && access->op != IR_STORE) || access->operands[0]->type != IR_GLOBAL_PTR ||
+                count == MOST_PREFETCHES)
+                continue;
+            ir_builder b = ir_before(kernel, loop->blocks.items[i]->last);
+            ir_value *ahead = is_prefetch(access) ? NULL : foresee(&b, forest, loop, access->operands[0], false, 0);
+            if (ahead && ahead != access->operands[0]) {
+                ir_load(&b, IR_I8, ahead)->flags = PREFETCH_FLAGS;
+                count++;
+            }
+        }
 }
 
 void add_pauses(const kernel_plan *plan)
 {
     ir_loop_forest forest = ir_find_loops(plan->kernel);
-    for (uint32_t i = 0; i < forest.loops.count; i++)
-        if (gains_by_pausing(&forest, forest.loops.items[i])) {
-            ir_builder b = ir_at_start(plan->kernel, forest.loops.items[i]->header);
-            ir_build_array(&b, IR_BARRIER, IR_VOID, 0, NULL)->index = BARRIER_PAUSES;
-        }
+    for (uint32_t i = 0; i < forest.loops.count; i++) {
+        const ir_loop *loop = forest.loops.items[i];
+        if (!gains_by_pausing(&forest, loop))
+            continue;
+        if (plan->lanes > 1)
+            prefetch_next_round(plan->kernel, &forest, loop);
+        ir_builder b = ir_at_start(plan->kernel, loop->header);
+        ir_build_array(&b, IR_BARRIER, IR_VOID, 0, NULL)->index = BARRIER_PAUSES;
+    }
     ir_tidy(plan->kernel);
 }

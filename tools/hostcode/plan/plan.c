@@ -10,8 +10,8 @@
 static ir_value *simplify_access(ir_builder *b, ir_value *access, void *user)
 {
     kernel_plan *plan = user;
-    if ((access->flags & IR_VOLATILE) && access->operands[0]->type == IR_LOCAL_PTR) {
-        access->flags &= ~IR_VOLATILE;
+    if (access->flags & IR_VOLATILE) {
+        access->flags &= access->operands[0]->type == IR_LOCAL_PTR ? ~IR_VOLATILE : ~IR_INVARIANT;
         return access;
     }
     if (access->op != IR_PARAM_FIELD || access->operands[0]->op == IR_CONSTANT)

@@ -6,6 +6,7 @@
 #define HOSTCODE_PLAN_H
 
 #include "spirv/analysis/barrier_cut.h"
+#include "spirv/analysis/loops.h"
 #include "spirv/analysis/ranges.h"
 #include "spirv/analysis/uniformity.h"
 #include "tools/hostcode/plan/route.h"
@@ -53,6 +54,14 @@ static inline uint32_t wave_lanes(const kernel_plan *plan)
     return plan->lanes * plan->pieces;
 }
 
+/* A prefetch is a load with both flags: nothing waits for its value, and it must not be dropped. */
+enum { PREFETCH_FLAGS = IR_VOLATILE | IR_INVARIANT };
+
+static inline bool is_prefetch(const ir_value *access)
+{
+    return (access->flags & PREFETCH_FLAGS) == PREFETCH_FLAGS;
+}
+
 static inline ir_type accessed_type(const ir_value *access)
 {
     return access->type == IR_VOID ? access->operands[1]->type : access->type;
@@ -72,6 +81,7 @@ void lay_out_private_memory(kernel_plan *plan);
 void widen_indices(const kernel_plan *plan);
 /* Makes the waves take turns in a loop that strides over the grid, so that together they walk memory in order. */
 void add_pauses(const kernel_plan *plan);
+bool strides_over_grid(const ir_loop_forest *forest, const ir_loop *loop);
 /* Ends a block at each barrier, and computes addresses, and what is cheaper than keeping, where they are used. */
 void compute_locally(const kernel_plan *plan);
 const int64_t *guess_strides(const kernel_plan *plan);
