@@ -23,8 +23,9 @@ typedef UNALIGNED(uint32_t) loose_32;
 typedef UNALIGNED(uint64_t) loose_64;
 
 #define EACH_OF(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
-#define EACH_PIECE(first, count) \
-    _Pragma("GCC unroll 1") for (size_t first = 0; first < (count); first += BC_PIECE_LANES)
+#define EACH_STEP(i, count, step) _Pragma("GCC unroll 1") for (size_t i = 0; i < (count); i += (step))
+#define EACH_PIECE(first, count) EACH_STEP(first, count, BC_PIECE_LANES)
+#define EACH_IN_PIECE(i) _Pragma("GCC unroll 8") for (size_t i = 0; i < BC_PIECE_LANES; i++)
 
 ALWAYS_INLINE size_t index_bytes(form f)
 {
@@ -101,7 +102,7 @@ ALWAYS_INLINE bool is_consecutive(form f, addressing a, const void *indices, siz
     if (!a.step || index_at(indices, f.index, last) != start + last * a.step)
         return false;
     uint32_t strays = 0;
-    _Pragma("GCC unroll 1") for (size_t done = 0; done < count; done += width)
+    EACH_STEP(done, count, width)
     {
         int32_t differs[BC_CHUNK_LANES];
         _Pragma("omp simd") for (uint32_t i = 0; i < (uint32_t)width; i++)
@@ -133,8 +134,7 @@ ALWAYS_INLINE void access_whole_run(form f, addressing a, uintptr_t start, void 
 
 ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char *lanes, size_t count, uint32_t active)
 {
-    EACH_PIECE(piece, count)
-    {
+    EACH_PIECE (piece, count) {
         uint8_t bits = active >> piece;
         uintptr_t address = f.pattern == BC_SAME ? start : start + piece * f.bytes;
         void *piece_lanes = lanes + piece * lane_bytes(f);
@@ -143,8 +143,7 @@ ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char 
         else if (HAS_MASKED_ACCESS && f.bytes == sizeof(uint32_t))
             access_masked_piece(f.is_store, (uint32_t *)address, piece_lanes, bits);
         else
-            EACH_BIT(i, bits)
-        transfer(f, address, i, piece_lanes, i);
+            EACH_BIT(i, bits) transfer(f, address, i, piece_lanes, i);
     }
 }
 
@@ -155,9 +154,10 @@ ALWAYS_INLINE void access_run(form f, addressing a, const void *indices, void *l
         uintptr_t start = address_of(f, a, indices, first) - (f.pattern == BC_SAME ? 0 : first * f.bytes);
         access_in_pieces(f, a, start, lanes, count, active);
     } else if (active == all_of(count)) {
-        EACH_PIECE(piece, count)
-        _Pragma("GCC unroll 8") for (size_t i = 0; i < BC_PIECE_LANES; i++)
+        EACH_PIECE (piece, count) {
+            EACH_IN_PIECE(i)
             transfer(f, address_of(f, a, indices, piece + i), 0, lanes, piece + i);
+        }
     } else {
         EACH_BIT(i, active)
         transfer(f, address_of(f, a, indices, i), 0, lanes, i);
