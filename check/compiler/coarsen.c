@@ -35,7 +35,7 @@ static const ir_kernel *lowered(ir_builder *b, unsigned factor, uint32_t aligned
 
 static unsigned count_wide(const ir_kernel *kernel, ir_op op)
 {
-    const ir_wide_access *const *wide = ir_find_wide_accesses(kernel);
+    const ir_wide_access *const *wide = ir_find_wide_accesses(kernel, true);
     unsigned count = 0;
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_INSTRUCTION (value, block)

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A smaller launch is over too soon to repay another compilation. */
-enum { LEAST_SPECIALISED_ITEMS = 1 << 14 };
+enum { LEAST_SPECIALISED_ITEMS = 1 << 14, LEAST_LOOPING_ITEMS_ON_GPU = 1 << 9 };
 
 /* Of those that may be specialised. */
 static uint32_t parameter_count(const struct occasion *o)
@@ -29,8 +29,9 @@ static bool read_integer(const struct occasion *o, uint32_t i, uint64_t *bits)
 
 void facts_note(struct occasion *o)
 {
-    o->is_worth_specialising =
-        tuning_wants(o->tuning, TUNE_ARGUMENTS, grid_item_count(o->grid) >= LEAST_SPECIALISED_ITEMS);
+    bool may_be_long = o->owner->info.is_gpu && o->kernel->traits.has_loop;
+    uint64_t least = may_be_long ? LEAST_LOOPING_ITEMS_ON_GPU : LEAST_SPECIALISED_ITEMS;
+    o->is_worth_specialising = tuning_wants(o->tuning, TUNE_ARGUMENTS, grid_item_count(o->grid) >= least);
     if (!o->is_worth_specialising)
         return;
     uint64_t bits;

@@ -16,6 +16,8 @@ ir_traits ir_find_traits(const ir_kernel *kernel)
             traits.uses_op[value->op] = true;
             traits.uses_type[value->type] = true;
             traits.uses_stored_pointer |= makes_unknown_pointer(value);
+            for (unsigned i = 0; value == block->last && i < ir_successor_count(block); i++)
+                traits.has_loop |= block->successors[i]->id <= block->id;
         }
     for (uint32_t i = 0; i < kernel->leaves.count; i++) {
         const ir_value *leaf = kernel->leaves.items[i];

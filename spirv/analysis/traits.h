@@ -11,6 +11,7 @@ typedef struct {
     bool uses_groups;         /* cannot run under a plain range */
     bool uses_stored_pointer; /* may follow a global pointer that it got from memory, a struct or an integer */
     bool uses_module_data;
+    bool has_loop;
     uint64_t local_bytes, private_bytes; /* of its variables, laid out in order */
 } ir_traits;
 

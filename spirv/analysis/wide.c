@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     ir_context *context;
     const ir_wide_access **wide;
+    bool allows_gap;
     run loads, stores;
 } search;
 
@@ -99,18 +100,21 @@ static void try_widening(search *s, const run *r, uint32_t first, uint32_t count
         return;
 
     ir_wide_access wide = {.count = count, .members = {start}, .leader = start};
+    unsigned gaps_left = s->allows_gap && count == IR_MAX_WIDE_COUNT && start->op == IR_LOAD &&
+                         start->operands[0]->type == IR_GLOBAL_PTR;
     for (uint32_t i = 1; i < count; i++) {
         const ir_value *member = wide.members[i] = find_neighbour(s, r, first, i * size);
-        if (!member)
+        if (!member && gaps_left-- == 0)
             return;
-        if ((member->id < wide.leader->id) == (start->op == IR_LOAD)) {
+        if (member && (member->id < wide.leader->id) == (start->op == IR_LOAD)) {
             wide.leader = member;
             wide.offset = -(int64_t)(i * size);
         }
     }
     const ir_wide_access *kept = ir_duplicate(s->context, &wide, sizeof wide);
     for (uint32_t i = 0; i < count; i++)
-        s->wide[wide.members[i]->id] = kept;
+        if (wide.members[i])
+            s->wide[wide.members[i]->id] = kept;
 }
 
 static void end_run(search *s, run *r)
@@ -168,9 +172,10 @@ static void visit(search *s, const ir_value *instruction)
     r->addresses[r->count++] = ir_split_address(instruction->operands[0]);
 }
 
-const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel)
+const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel, bool allows_gap)
 {
     search s = {.context = kernel->context,
+                .allows_gap = allows_gap,
                 .wide = IR_NEW(kernel->context, const ir_wide_access *, kernel->value_count)};
     /* A terminator has an effect, so no run leaves its block. */
     IR_EACH_BLOCK (block, kernel) {

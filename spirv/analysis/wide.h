@@ -17,8 +17,9 @@ typedef struct {
     int64_t offset;
 } ir_wide_access;
 
-/* By value id of a tidy kernel: the wide access that it is a member of, or NULL. */
-const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel);
+/* By value id of a tidy kernel: the wide access that it is a member of, or NULL. With `allows_gap`, for a device that
+   may read any bytes beside those that it may read, a global load of four may have one NULL member, not the first. */
+const ir_wide_access *const *ir_find_wide_accesses(const ir_kernel *kernel, bool allows_gap);
 
 /* A pointer with its constant PTR_ADDs taken off. */
 typedef struct {

@@ -11,6 +11,7 @@ enum {
     CODE_BUDGET = 1600,   /* instructions for all of a thread's work-items */
     REGISTER_BUDGET = 64, /* values that they carry round one loop */
     LIBRARY_CALL_COST = 16,
+    ACCESS_GAIN = 8,
     WIDE_BYTES = 16,
     SHARING_SIDE = 4,
     MOST_ROWS = 4,
@@ -21,7 +22,8 @@ typedef struct {
     unsigned largest_access;
     unsigned shared_dimensions; /* along which some load in a loop is the same, though it differs along the other */
     bool stores_structs;        /* which gain more from being staged, one work-item at a time */
-    bool has_loop, accesses_in_loop;
+    int gain_in_loops;          /* from what is shared and from loads in flight, less the float arithmetic that stays */
+    bool branches_on_data_in_loop;
 } measures;
 
 /* The size of the elements that the address seems to index, or 0. */
@@ -42,7 +44,7 @@ static void measure_access(measures *m, const ir_value *access, unsigned bits, b
         m->largest_access = bytes;
     if (access->op == IR_STORE && access->operands[0]->type == IR_GLOBAL_PTR && (bits & IR_DIFFERS_IN_X))
         m->stores_structs |= ir_is_worth_staging(element_bytes(access->operands[0]));
-    m->accesses_in_loop |= is_in_loop;
+    m->gain_in_loops += is_in_loop ? ACCESS_GAIN : 0;
     if (access->op == IR_LOAD && is_in_loop && (bits & IR_DIFFERS))
         m->shared_dimensions |= IR_DIFFERS & ~bits;
 }
@@ -54,11 +56,13 @@ static measures measure(const ir_kernel *kernel, const ir_difference *difference
     IR_EACH_BLOCK (block, kernel) {
         const ir_loop *loop = forest.innermost[block->id];
         unsigned carried = 0;
-        m.has_loop |= loop != NULL;
+        m.branches_on_data_in_loop |= loop && (ir_branch_difference(difference, block) & IR_DIFFERS_BY_DATA);
         IR_EACH_INSTRUCTION (value, block) {
             unsigned bits = difference->of_value[value->id];
-            if (bits)
-                m.cost += ir_has(value, IR_IS_LIBRARY) ? LIBRARY_CALL_COST : 1;
+            int cost = ir_has(value, IR_IS_LIBRARY) ? LIBRARY_CALL_COST : 1;
+            m.cost += bits ? cost : 0;
+            if (loop && ir_is_float(value->type) && ir_has(value, IR_IS_PURE))
+                m.gain_in_loops += bits ? -cost : cost;
             if (bits && value->op == IR_PHI && loop && loop->header == block)
                 carried += ir_type_bits(value->type) == 64 ? 2 : 1;
             if (value->op == IR_LOAD || value->op == IR_STORE)
@@ -72,13 +76,12 @@ static measures measure(const ir_kernel *kernel, const ir_difference *difference
 ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel)
 {
     const ir_coarsening_advice none = {.most_items = 1, .factors = {1, 1}};
+    ir_traits traits = ir_find_traits(kernel);
     ir_difference difference;
-    if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier ||
-        difference.leaves_loop_by_data || ir_find_traits(kernel).private_bytes)
+    if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier || traits.private_bytes)
         return none;
     measures m = measure(kernel, &difference);
-    /* Loops of pure arithmetic keep a GPU busy as they are. */
-    if (m.stores_structs || (m.has_loop && !m.accesses_in_loop))
+    if (m.stores_structs || (traits.has_loop && m.gain_in_loops <= 0) || m.branches_on_data_in_loop)
         return none;
 
     ir_coarsening_advice advice = {.most_items = MOST_ITEMS, .shares_loads = m.shared_dimensions == IR_DIFFERS};

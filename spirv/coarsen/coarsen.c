@@ -41,7 +41,7 @@ static uint64_t estimate(const ir_kernel *original, ir_factors factors, ir_layou
         ir_simplify(kernel);
     ir_uniformity uniformity = ir_find_uniformity(kernel);
     ir_loop_forest forest = ir_find_loops(kernel);
-    const ir_wide_access *const *wide = ir_find_wide_accesses(kernel);
+    const ir_wide_access *const *wide = ir_find_wide_accesses(kernel, true);
     uint64_t cost = 0;
     IR_EACH_BLOCK (block, kernel) {
         const ir_loop *loop = forest.innermost[block->id];

@@ -23,7 +23,7 @@ static bool find_meetings(const ir_kernel *kernel, ir_difference *result)
             const ir_block *block = kernel->blocks.items[id];
             ir_block_set common = block->successors[0] ? UINT64_MAX : 0;
             bool returns = !common;
-            for (unsigned i = 0; i < ir_successor_count(block); i++) {
+            for (unsigned i = 0; i < 2 && block->successors[i]; i++) {
                 common &= post_dominators[block->successors[i]->id];
                 returns |= (returning & ir_block_bit(block->successors[i])) != 0;
             }
@@ -126,11 +126,9 @@ bool ir_find_difference(const ir_kernel *kernel, unsigned dimensions, ir_differe
         continue;
 
     IR_EACH_BLOCK (block, kernel) {
-        unsigned bits = ir_branch_difference(result, block);
-        if (!bits)
+        if (!ir_branch_difference(result, block))
             result->region[block->id] = 0;
         result->parts_at_barrier |= (result->region[block->id] & barriers) != 0;
-        result->leaves_loop_by_data |= (bits & IR_DIFFERS_BY_DATA) && (result->region[block->id] & ir_block_bit(block));
     }
     return true;
 }

@@ -24,7 +24,6 @@ typedef struct {
     ir_block_set region[IR_MOST_COARSENED_BLOCKS];
 
     bool parts_at_barrier; /* some may reach a barrier without the others */
-    bool leaves_loop_by_data;
 } ir_difference;
 
 /* `dimensions` is the IR_DIFFERS bits to look at. False if the work-items of this kernel may never share a thread. */

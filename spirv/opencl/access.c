@@ -65,8 +65,9 @@ void opencl_write_wide_access(opencl_writer *w, const ir_value *member)
     if (member->op == IR_LOAD) {
         ir_append(&w->code, "    %s v%u_wide = %s;\n", vector, member->id, whole);
         for (uint32_t i = 0; i < wide->count; i++)
-            ir_append(&w->code, "    %s %s = v%u_wide.s%u;\n", opencl_type(type), opencl_value(w, wide->members[i]),
-                      member->id, i);
+            if (wide->members[i])
+                ir_append(&w->code, "    %s %s = v%u_wide.s%u;\n", opencl_type(type), opencl_value(w, wide->members[i]),
+                          member->id, i);
         return;
     }
     ir_append(&w->code, "    %s = (%s)(", whole, vector);

@@ -193,7 +193,7 @@ static void write_kernel(opencl_writer *w, const ir_kernel *kernel)
 
     opencl_scope scope = {0};
     w->kernel = kernel;
-    w->wide = ir_find_wide_accesses(kernel);
+    w->wide = ir_find_wide_accesses(kernel, w->options->has_inline_ptx);
     ir_append(&w->code, "\n");
     write_signature(w, &traits, &scope);
     ir_append(&w->code, "{\n");

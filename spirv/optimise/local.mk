@@ -8,6 +8,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/evaluate.h \
 	%D%/flow.c \
 	%D%/fold.c \
+	%D%/global_ids.c \
 	%D%/hoist.c \
 	%D%/invariant_loads.c \
 	%D%/merge_counters.c \

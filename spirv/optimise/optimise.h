@@ -18,6 +18,9 @@ bool ir_resolve_struct_params(ir_kernel *kernel);
 /* Gives each generic pointer the one space that it can point into, if there is one. */
 bool ir_infer_spaces(ir_kernel *kernel);
 
+/* For a kernel whose group ids and counts fit 32 bits. */
+bool ir_recover_global_ids(ir_kernel *kernel);
+
 /* Moves cheap arithmetic out of the loops that do not change it. */
 bool ir_hoist_invariants(ir_kernel *kernel);
 /* Of a loop's counters that stay a constant apart, keeps only the first. */

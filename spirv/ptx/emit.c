@@ -183,7 +183,7 @@ static void write_kernel(ptx_writer *w, const ptx_options *options)
 {
     const ir_kernel *kernel = w->kernel;
     find_uses(w);
-    w->wide = ir_find_wide_accesses(kernel);
+    w->wide = ir_find_wide_accesses(kernel, true);
 
     ir_append(w->out, "\n.visible .entry %s(", ptx_entry_name(kernel));
     if (kernel->argument_bytes)

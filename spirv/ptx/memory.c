@@ -54,7 +54,8 @@ static void write_load_or_store(ptx_writer *w, const ir_value *access)
     ir_text data = ir_text_new(w->kernel->context);
     for (uint32_t i = 0; i < wide->count; i++) {
         const ir_value *member = wide->members[i];
-        ir_append(&data, "%s%s", i ? ", " : "", ptx_operand(w, is_store ? member->operands[1] : member));
+        const char *name = member ? ptx_operand(w, is_store ? member->operands[1] : member) : "%r";
+        ir_append(&data, "%s%s", i ? ", " : "", name);
     }
     const char *values = wide->count > 1 ? ir_format(w->kernel->context, "{%s}", data.chars) : data.chars;
     const char *vector = wide->count == 4 ? ".v4" : wide->count == 2 ? ".v2" : "";

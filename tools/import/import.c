@@ -1,5 +1,6 @@
 /* Reads the bitcode and takes it through the importer's steps. */
 #include "tools/import/import.h"
+#include "spirv/optimise/optimise.h"
 #include "tools/import/checked.h"
 #include "tools/import/cuda.h"
 #include "tools/import/pipeline.h"
@@ -91,8 +92,11 @@ static void import(void *user)
     if (job->checked)
         s->unoptimised = LLVMCloneModule(s->source);
     run_pipeline(t->context, s->machine, functions.items, functions.count, job->optimisation_level);
-    for (uint32_t i = 0; i < functions.count; i++)
+    for (uint32_t i = 0; i < functions.count; i++) {
         define_kernel(t, t->module->kernels.items[i], functions.items[i]);
+        if (t->is_cuda)
+            ir_recover_global_ids(t->module->kernels.items[i]);
+    }
     /* What only the optimiser makes fit for a device must still compile. The checker then takes the optimised form. */
     if (job->checked && ir_try(t->context, import_for_checker, s) == IR_NO_MEMORY)
         ir_fail(t->context, IR_NO_MEMORY, "out of memory");

@@ -246,7 +246,7 @@ meter_panel *meters_install(ir_kernel *kernel, ledger *book)
                       book,
                       IR_NEW(kernel->context, meter_panel, 1),
                       ir_find_origins(kernel),
-                      ir_find_wide_accesses(kernel),
+                      ir_find_wide_accesses(kernel, true),
                       find_data(kernel)};
     open_entry(&pass, kernel->location, COST_BRANCH, "branches", ""); /* and with it the account */
     IR_EACH_BLOCK (block, kernel)
