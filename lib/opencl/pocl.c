@@ -55,13 +55,15 @@ static bool can_be_skipped(const ir_kernel *kernel, const ir_loop_forest *forest
     return false;
 }
 
-/* PoCL copies all that follows such a barrier, even if the whole group skips it together, and may crash on the copy. */
-static bool has_optional_barrier(const ir_kernel *kernel)
+/* PoCL copies all that follows a barrier which may be skipped, even by the whole group together, and may crash on the
+   copy. It may also crash where both sides of a branch branch again, and all four ways end at a barrier. */
+static bool has_awkward_barrier(const ir_kernel *kernel)
 {
     ir_loop_forest forest = ir_find_loops(kernel);
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_INSTRUCTION (instruction, block)
-            if (instruction->op == IR_BARRIER && can_be_skipped(kernel, &forest, block))
+            if (instruction->op == IR_BARRIER &&
+                (block->predecessors.count >= 4 || can_be_skipped(kernel, &forest, block)))
                 return true;
     return false;
 }
@@ -70,7 +72,7 @@ bool opencl_mend_groups(const opencl_device *d, ir_kernel *kernel)
 {
     if (!d->is_pocl || !ir_find_traits(kernel).uses_op[IR_BARRIER])
         return false;
-    if (has_optional_barrier(kernel)) {
+    if (has_awkward_barrier(kernel)) {
         ir_meet_in_rounds(kernel, IR_MEETS_GROUP);
         ir_simplify(kernel);
     }
