@@ -16,6 +16,7 @@ mostlyclean-local:
 .PHONY: bench bench-programs
 
 EXTRA_DIST += \
+	%D%/checking \
 	%D%/classics.c \
 	%D%/compare \
 	%D%/costs \

@@ -6,6 +6,7 @@ lib_libruntime_la_SOURCES += \
 	%D%/meetings.c \
 	%D%/memory.c \
 	%D%/memory.h \
+	%D%/names.c \
 	%D%/order.c \
 	%D%/order.h \
 	%D%/profile/costs.c \

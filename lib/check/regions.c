@@ -38,7 +38,7 @@ static region region_of_param(const check_run *run, uint32_t index)
     }
     result.name = param->name;
     result.first = address;
-    result.element_size = part.element_size;
+    result.element_size = part.element_size ? part.element_size : run->plan->strides[ORIGIN_FIRST_PARAM + index];
     result.access = part.access;
     result.is_restrict = param->is_restrict;
     return result;
@@ -66,7 +66,7 @@ static void add_variables(check_run *run)
         own->may_race = is_local;
     }
     run->regions[plan->origins.local_memory] =
-        region_within(run->local_memory, plan->local_bytes, run->grid->local_bytes, "local_memory");
+        region_within(run->local_memory, plan->local_bytes, run->grid->local_bytes, "the launch's local memory");
 
     uint64_t address;
     read_argument(run, IR_ROLE_MODULE_DATA, 0, &address, sizeof address);

@@ -32,28 +32,6 @@ static void append_item(finding *out, const check_run *run, uint64_t group, uint
         finding_append(out, ", %" PRIu64 "%s", id[d], d + 1 == dimensions ? ")" : "");
 }
 
-/* A variable's type is not stored, so it counts as an array of what is accessed. */
-static int64_t element_size_of(const region *target, const check_site *site)
-{
-    return (int64_t)(target->element_size ? target->element_size : site->bytes);
-}
-
-static int64_t index_of(int64_t offset, int64_t size)
-{
-    return offset / size - (offset % size < 0);
-}
-
-static void append_element(finding *out, const region *target, const check_site *site, uint32_t item, uint64_t address)
-{
-    int64_t offset = (int64_t)(address - target->first - item * target->stride), size = element_size_of(target, site);
-    if (!target->name)
-        finding_append(out, "byte %" PRId64 " of an allocation", offset);
-    else if (!target->element_size && target->bytes == site->bytes && offset == 0)
-        finding_append(out, "%s", target->name);
-    else
-        finding_append(out, "%s[%" PRId64 "]", target->name, index_of(offset, size));
-}
-
 static const char *verb_of(access_kind kind, bool is_past)
 {
     static const char *const verbs[][2] = {
@@ -85,21 +63,6 @@ static unsigned variety_of(const region *own, const check_site *site, uint32_t i
     return address % site->align ? STRAY_MISALIGNED : STRAY_READ_ONLY;
 }
 
-static void append_extent(finding *out, const region *own, const check_site *site)
-{
-    int64_t size = element_size_of(own, site), first = (int64_t)(own->start - own->first);
-    int64_t last = index_of(first + (int64_t)own->bytes, size) - 1;
-    if (!own->name)
-        finding_append(out, " of %" PRIu64 " bytes", own->bytes);
-    else if (!own->memory && !own->access)
-        finding_append(out, ", but %s is NULL", own->name);
-    else if (first == 0)
-        finding_append(out, ", but %s has %" PRId64 " element%s", own->name, last + 1, last ? "s" : "");
-    else
-        finding_append(out, ", but its allocation runs from %s[%" PRId64 "] to %s[%" PRId64 "]", own->name,
-                       first / size, own->name, last);
-}
-
 void report_stray(check_run *run, const check_site *site, uint32_t item, const region *own, uint64_t address)
 {
     unsigned variety = variety_of(own, site, item, address);
@@ -112,16 +75,18 @@ void report_stray(check_run *run, const check_site *site, uint32_t item, const r
                        address < NULL_PAGE ? "through a NULL pointer" : "which is in no memory that it may reach");
         return;
     }
-    append_element(out, own, site, item, address);
+    region_append_element(out, own, item, address);
     if (variety == STRAY_OUTSIDE)
-        append_extent(out, own, site);
+        region_append_extent(out, own);
     else if (variety == STRAY_FREED)
         finding_append(out, " that has been freed: a use after free");
     else if (variety == STRAY_MISALIGNED)
         finding_append(out, " at a misaligned address, %" PRIu64 " past a multiple of %u", address % site->align,
                        site->align);
+    else if (own->is_constant)
+        finding_append(out, ", which is constant");
     else
-        finding_append(out, ", but %s is %s", own->name, own->is_constant ? "constant" : "read-only, from sy_read");
+        finding_append(out, ", but %s is read-only, from sy_read", own->name);
 }
 
 /* ---- undefined values ---- */
@@ -141,7 +106,7 @@ void report_undefined(check_run *run, const check_site *load, const ir_location 
     if (load->op == IR_SHUFFLE)
         finding_append(out, "a shuffle from an absent lane");
     else if (target->memory)
-        append_element(out, target, load, owner, address);
+        region_append_element(out, target, owner, address);
     else
         finding_append(out, "what is loaded");
     finding_append(out, " is undefined here%s, and ",
@@ -173,7 +138,7 @@ static finding *count_pair(check_run *run, unsigned variety, const region *targe
     if (!out)
         return NULL;
     append_access(out, run, site, stamp_item(later));
-    append_element(out, target, site, stamp_item(later), address);
+    region_append_element(out, target, stamp_item(later), address);
     finding_append(out, ", which ");
     append_item(out, run, order_group_of(&run->order, earlier), stamp_item(earlier));
     finding_append(out, " %s at ", verb_of(stamp_kind(earlier), true));

@@ -10,7 +10,7 @@
 
 /* What a pointer may reach: an accessor's part, an allocation or a variable. */
 typedef struct {
-    const char *name; /* NULL if a stored pointer leads to it */
+    const char *name; /* NULL if a stored pointer leads to it; an array's ends with its lengths */
     memory *memory;   /* NULL for none at all */
     uint64_t start, bytes;
     uint64_t stride;       /* from one work-item's to the next's, if it is private */
@@ -86,6 +86,12 @@ observer observe_load, observe_loaded_mask, observe_store, observe_atomic, obser
 
 observer observe_arrival, observe_leaving;
 void meetings_explain_deadlock(check_run *run);
+
+/* ---- names.c ---- */
+
+/* "tile[3][16]" or "byte 4 of pair"; and then ", but tile has 16 by 16 elements". */
+void region_append_element(finding *out, const region *target, uint32_t item, uint64_t address);
+void region_append_extent(finding *out, const region *target);
 
 /* ---- reports.c ---- */
 

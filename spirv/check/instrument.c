@@ -223,6 +223,21 @@ static void close_phi(instrumenter *pass, const ir_value *phi)
     }
 }
 
+/* For CUDA, whose descriptors do not say what a parameter points at. An index is scaled last of all. */
+static void note_stride(const instrumenter *pass, const ir_value *value)
+{
+    if (value->op != IR_PTR_ADD && !ir_has(value, IR_READS | IR_WRITES))
+        return;
+    uint32_t *stride = &pass->plan->strides[pass->plan->origins.of_value[value->operands[0]->id]];
+    const ir_value *last = value->operands[value->operand_count - 1];
+    if (*stride)
+        return;
+    if (value->op != IR_PTR_ADD)
+        *stride = ir_type_bytes(value->type == IR_VOID ? last->type : value->type);
+    else if ((last->op == IR_MUL || last->op == IR_SHL) && last->operands[1]->op == IR_CONSTANT)
+        *stride = last->op == IR_MUL ? last->operands[1]->bits : UINT64_C(1) << last->operands[1]->bits % 64;
+}
+
 static void survey(instrumenter *pass)
 {
     IR_EACH_BLOCK (block, pass->kernel)
@@ -230,6 +245,7 @@ static void survey(instrumenter *pass)
             IR_PUSH(pass->kernel->context, pass->instructions, instruction);
             for (uint32_t i = 0; i < instruction->operand_count; i++)
                 pass->notes[instruction->operands[i]->id].is_used = true;
+            note_stride(pass, instruction);
             if (instruction->op == IR_ATOMIC_CAS)
                 mark_seeds(pass, instruction->operands[1]);
             pass->plan->has_fences |= instruction->op == IR_FENCE || instruction->op == IR_GROUP_FENCE;
@@ -242,6 +258,7 @@ void check_instrument(ir_kernel *kernel)
 {
     check_plan *plan = IR_NEW(kernel->context, check_plan, 1);
     *plan = (check_plan){.kernel = kernel, .origins = ir_find_origins(kernel)};
+    plan->strides = IR_NEW(kernel->context, uint32_t, plan->origins.count);
     instrumenter pass = {kernel, plan, .notes = IR_NEW(kernel->context, value_notes, kernel->value_count)};
     uint32_t leaf_count = kernel->leaves.count;
     place_variables(plan, kernel);

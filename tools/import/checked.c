@@ -91,11 +91,16 @@ static void share_variables(translator *t, LLVMModuleRef source, LLVMModuleRef c
     }
 }
 
-static void declare_variables(ir_module *checked, const ir_module *module)
+static void declare_variables(translator *t, ir_module *checked, LLVMModuleRef copy)
 {
-    for (uint32_t i = 0; i < module->variables.count; i++) {
-        const ir_variable *variable = module->variables.items[i];
+    for (uint32_t i = 0; i < t->module->variables.count; i++) {
+        const ir_variable *variable = t->module->variables.items[i];
         ir_add_global(checked, variable->name, variable->size, variable->align)->is_constant = variable->is_constant;
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(copy); global; global = LLVMGetNextGlobal(global)) {
+        const ir_variable *variable = map_get(&t->globals, global);
+        if (variable)
+            checked->variables.items[variable->index]->name = shaped_name(t, global);
     }
 }
 
@@ -117,6 +122,6 @@ ir_module *import_checked(translator *t, LLVMTargetMachineRef machine, LLVMModul
             ir_add_param(kernel, optimised->params.items[param]);
         define_kernel(t, kernel, LLVMGetNamedFunction(copy, kernel->name));
     }
-    declare_variables(checked, t->module);
+    declare_variables(t, checked, copy);
     return checked;
 }

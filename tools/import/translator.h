@@ -86,6 +86,8 @@ integer integer_operand(translator *t, LLVMValueRef user, unsigned index);
 const ir_variable *module_variable(translator *t, LLVMValueRef global);
 /* The address of an alloca or a global variable, which this adds to the kernel or its module. */
 ir_value *translate_variable(translator *t, LLVMValueRef variable);
+/* The source's name, and for the checker an array's lengths too: "tile[16][17]". */
+const char *shaped_name(translator *t, LLVMValueRef variable);
 ir_value *string_address(translator *t, const char *text);
 
 /* ---- instructions.c ---- */

@@ -121,13 +121,22 @@ const ir_variable *module_variable(translator *t, LLVMValueRef global)
     return variable;
 }
 
+const char *shaped_name(translator *t, LLVMValueRef variable)
+{
+    const char *name = source_name(t, variable);
+    LLVMTypeRef type = LLVMIsAAllocaInst(variable) ? LLVMGetAllocatedType(variable) : LLVMGlobalGetValueType(variable);
+    for (; t->keeps_source && LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = member_type(type, 0))
+        name = ir_format(t->context, "%s[%llu]", name, (unsigned long long)member_count(type));
+    return name;
+}
+
 static const ir_variable *private_variable(translator *t, LLVMValueRef alloca)
 {
     LLVMValueRef count = LLVMGetOperand(alloca, 0);
     if (!LLVMIsAConstantInt(count) || LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(alloca)))
         refuse(t, "a kernel cannot use alloca or a variable-length array");
     uint64_t size = LLVMABISizeOfType(t->layout, LLVMGetAllocatedType(alloca)) * LLVMConstIntGetZExtValue(count);
-    return ir_add_variable(t->kernel, source_name(t, alloca), IR_PRIVATE_PTR, at_least_one(size),
+    return ir_add_variable(t->kernel, shaped_name(t, alloca), IR_PRIVATE_PTR, at_least_one(size),
                            LLVMGetAlignment(alloca));
 }
 
@@ -139,7 +148,7 @@ ir_value *translate_variable(translator *t, LLVMValueRef variable)
     if (LLVMIsAAllocaInst(variable))
         result = private_variable(t, variable);
     else if (LLVMGetPointerAddressSpace(LLVMTypeOf(variable)) == SPACE_LOCAL)
-        result = ir_add_variable(t->kernel, source_name(t, variable), IR_LOCAL_PTR, global_size(t, variable),
+        result = ir_add_variable(t->kernel, shaped_name(t, variable), IR_LOCAL_PTR, global_size(t, variable),
                                  global_align(t, variable));
     else
         result = module_variable(t, variable);
