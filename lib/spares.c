@@ -15,7 +15,7 @@ size_t spares_round_up(const spares *pool, size_t bytes)
     size_t step = LEAST_STEP;
     while (bytes / STEPS >= 2 * step)
         step *= 2;
-    return bytes > pool->max_bytes ? bytes : ir_align_up(bytes, step);
+    return bytes >= pool->max_bytes ? bytes + 1 : ir_align_up(bytes + 1, step);
 }
 
 /* Locked. */

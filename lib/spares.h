@@ -24,7 +24,8 @@ typedef struct {
 
 void spares_init(spares *pool, device *owner, void (*release)(device *owner, void *base), size_t max_bytes);
 
-/* What to ask of the driver for `bytes`: a little more if the block can be kept, so that it suits similar sizes. */
+/* What to ask of the driver for `bytes`: a little more if the block can be kept, so that it suits similar sizes. It is
+   always more, so that a pointer just past the end of one allocation is never taken for the start of the next. */
 size_t spares_round_up(const spares *pool, size_t bytes);
 /* NULL if no block suits. */
 void *spares_take(spares *pool, size_t bytes);

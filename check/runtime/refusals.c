@@ -83,7 +83,7 @@ START_TEST(pointers_that_the_device_cannot_reach)
     assert_reported(SY_INVALID, "not the start of an allocation");
     sy_free(gpu, own);
     ck_assert_int_eq(sy_queue_wait(gpu), SY_INVALID);
-    assert_refused(sy_launch(gpu, number, sy_range(N), own), "cannot reach");
+    assert_refused(sy_launch(gpu, number, sy_range(N), own + 1), "cannot reach");
     sy_free(other_gpu, foreign);
 
     ck_assert_int_eq(sy_wait(sy_launch(cpu, number, sy_range(N), x)), SY_INVALID);

@@ -49,7 +49,7 @@ static cu_result ask_driver(allocation *memory, size_t bytes)
 
 static cu_result allocate(spares *pool, allocation *memory)
 {
-    size_t bytes = is_pooled(memory) ? spares_round_up(pool, memory->bytes) : memory->bytes;
+    size_t bytes = is_pooled(memory) ? spares_round_up(pool, memory->bytes) : memory->bytes + 1;
     cu_result result = ask_driver(memory, bytes);
     return result == NV_ERROR_OUT_OF_MEMORY && spares_release_all(pool) ? ask_driver(memory, bytes) : result;
 }

@@ -104,7 +104,7 @@ static void *allocate_svm(opencl_device *d, const allocation *memory)
         return d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes, ALIGNMENT);
     }
     void *spare = spares_take(&d->spare_memory, memory->bytes);
-    size_t bytes = spares_round_up(&d->spare_memory, memory->bytes);
+    size_t bytes = d->base.info.is_gpu ? spares_round_up(&d->spare_memory, memory->bytes) : memory->bytes;
     return spare ? spare : d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE, bytes, ALIGNMENT);
 }
 
