@@ -28,3 +28,4 @@ include check/commands/local.mk
 include check/examples/local.mk
 include check/random/local.mk
 include check/trace/local.mk
+include check/course/local.mk

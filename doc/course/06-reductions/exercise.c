@@ -1,0 +1,24 @@
+#include "../course.h"
+
+#include <limits.h>
+
+enum { GROUP = 64 };
+
+SY_KERNEL void greatest(const int *in, int *out, int n)
+{
+    SY_LOCAL int best[GROUP];
+    int i = sy_global_id(0), me = sy_local_id(0);
+    best[me] = i < n ? in[i] : 0; /* is 0 harmless? */
+
+    /* Bring the group's greatest to best[0]. */
+
+    if (me == 0)
+        sy_atomic_max(out, best[0]);
+}
+
+void solve(sy_queue *q, sy_buffer *in, sy_buffer *out, int n)
+{
+    sy_fill(q, sy_overwrite(out), &(int){INT_MIN});
+    sy_grid grid = sy_nd_range(sy_range(sy_round_up(n, GROUP)), sy_range(GROUP));
+    sy_launch(q, greatest, grid, sy_read(in), sy_read_write(out), n);
+}
