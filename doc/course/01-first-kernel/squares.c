@@ -9,7 +9,7 @@ SY_KERNEL void square(const int *numbers, int *squares)
 
 int main(void)
 {
-    int numbers[8] = {1, 2, 3, 4, 5, 6, 7, 8}, squares[8];
+    int numbers[8] = {1, 2, 3, 4, 5, 6, 7, 8}, squares[8] = {0};
     sy_queue *q = sy_queue_create(NULL);
     if (!q)
         return 1;
