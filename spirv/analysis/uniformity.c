@@ -180,7 +180,7 @@ ir_uniformity ir_find_wave_uniformity(const ir_kernel *kernel, const ir_wave *wa
         IR_EACH_BLOCK (block, kernel)
             changed |= weaken_block(&a, block);
     }
-    return a.result;
+    return a.result; /* NOLINT(clang-analyzer-core.StackAddressEscape): only `rules` points into `a` */
 }
 
 ir_uniformity ir_find_uniformity(const ir_kernel *kernel)

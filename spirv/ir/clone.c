@@ -59,8 +59,10 @@ ir_kernel *ir_clone_kernel(ir_context *context, const ir_kernel *kernel)
     memcpy(clone->most_groups, kernel->most_groups, sizeof clone->most_groups);
     for (uint32_t i = 0; i < kernel->params.count; i++)
         IR_PUSH(context, clone->params, kernel->params.items[i]);
+    clone->variables.items = IR_NEW(context, ir_variable *, kernel->variables.count);
+    clone->variables.count = clone->variables.capacity = kernel->variables.count;
     for (uint32_t i = 0; i < kernel->variables.count; i++)
-        IR_PUSH(context, clone->variables, ir_duplicate(context, kernel->variables.items[i], sizeof(ir_variable)));
+        clone->variables.items[i] = ir_duplicate(context, kernel->variables.items[i], sizeof(ir_variable));
 
     ir_copy_map map = ir_copy_map_new(context, kernel);
     for (uint32_t i = 0; i < kernel->leaves.count; i++) {

@@ -52,7 +52,7 @@ static ir_value *dispatch(ir_builder *b, const tagging *t, const ir_value *acces
 {
     while (first < TAGGED_SPACES && !t->escapes[tags[first].space])
         first++;
-    if (first == TAGGED_SPACES)
+    if (first >= TAGGED_SPACES)
         return access_space(b, access, IR_GLOBAL_PTR);
 
     ir_value *top_byte = ir_binary_constant(b, IR_LSHR, access->operands[0], TAG_SHIFT);
@@ -68,7 +68,9 @@ static ir_value *dispatch(ir_builder *b, const tagging *t, const ir_value *acces
 static ir_value *rewrite(ir_builder *b, ir_value *instruction, void *user)
 {
     ir_value *first = instruction->operand_count ? instruction->operands[0] : NULL;
-    bool gives_bits = instruction->type == IR_I64, takes_bits = first && first->type == IR_I64;
+    if (!first)
+        return NULL;
+    bool gives_bits = instruction->type == IR_I64, takes_bits = first->type == IR_I64;
     switch (instruction->op) {
     case IR_SPACE_CAST:
         return gives_bits ? tag(b, first) : untag(b, first, instruction->type);
