@@ -90,16 +90,19 @@ static LLVMValueRef scale_in_two_steps(const workshop *w, LLVMValueRef x, LLVMVa
     return binary(e, LLVMFMul, x, from_bits(w, binary_constant(e, LLVMShl, rest, w->format->fraction_bits)));
 }
 
-static LLVMValueRef scale_by_hardware(const workshop *w, LLVMValueRef x, LLVMValueRef n)
+/* An intrinsic of AVX-512 takes one register at a time. `y` may be NULL; with one, it also takes a way to round. */
+static LLVMValueRef on_each_register(const workshop *w, const char *name, LLVMValueRef x, LLVMValueRef y)
 {
     const emitter *e = w->e;
-    unsigned count = w->format == &single ? 1 : 2, lanes = e->plan->lanes / count;
-    const char *name = count == 1 ? "llvm.x86.avx512.mask.scalef.ps.512" : "llvm.x86.avx512.mask.scalef.pd.512";
-    LLVMValueRef results[2], all = LLVMConstAllOnes(LLVMIntTypeInContext(e->llvm, lanes));
+    unsigned lanes = w->format == &single ? e->plan->lanes : e->plan->lanes / 2,
+             count = LLVMGetVectorSize(w->type) / lanes;
+    LLVMValueRef results[2 * MOST_PIECES], all = LLVMConstAllOnes(LLVMIntTypeInContext(e->llvm, lanes));
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef part = slice(e, x, i * lanes, lanes);
-        results[i] = intrinsic(
-            e, name, NULL, VALUES(part, slice(e, n, i * lanes, lanes), part, all, integer(e->i32, CURRENT_ROUNDING)));
+        results[i] =
+            intrinsic(e, name, NULL,
+                      y ? VALUES(part, slice(e, y, i * lanes, lanes), part, all, integer(e->i32, CURRENT_ROUNDING))
+                        : VALUES(part, part, all));
     }
     return concatenate(e, results, count);
 }
@@ -119,7 +122,9 @@ static LLVMValueRef exponential(const workshop *w, LLVMValueRef x, const double 
     LLVMValueRef n = binary(e, LLVMFSub, rounded, number(w, rounder(w)));
     LLVMValueRef rest = add_times(w, add_times(w, x, n, -log_of_2[0]), n, -log_of_2[1]);
     LLVMValueRef power = polynomial(w, rest, terms, format->exp_terms);
-    power = e->plan->isa->has_mask_registers ? scale_by_hardware(w, power, n) : scale_in_two_steps(w, power, rounded);
+    const char *scale = format == &single ? "llvm.x86.avx512.mask.scalef.ps.512" : "llvm.x86.avx512.mask.scalef.pd.512";
+    power =
+        e->plan->isa->has_mask_registers ? on_each_register(w, scale, power, n) : scale_in_two_steps(w, power, rounded);
     return choose(e, vanishes, number(w, 0), power);
 }
 
@@ -192,8 +197,7 @@ static LLVMValueRef sine(const workshop *w, LLVMValueRef x, LLVMValueRef size, b
 static LLVMValueRef reciprocal_root(const workshop *w, LLVMValueRef x)
 {
     const emitter *e = w->e;
-    LLVMValueRef all = LLVMConstAllOnes(LLVMIntTypeInContext(e->llvm, e->plan->lanes));
-    LLVMValueRef y = intrinsic(e, "llvm.x86.avx512.rsqrt14.ps.512", NULL, VALUES(x, LLVMConstNull(w->type), all));
+    LLVMValueRef y = on_each_register(w, "llvm.x86.avx512.rsqrt14.ps.512", x, NULL);
     LLVMValueRef excess = multiply_add(e, binary(e, LLVMFMul, x, y), y, number(w, -1));
     LLVMValueRef better = multiply_add(e, binary(e, LLVMFMul, y, number(w, -0.5)), excess, y);
     return choose(e, test(w, LLVMRealORD, excess, 0), better, y);

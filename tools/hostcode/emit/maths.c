@@ -84,22 +84,39 @@ static pieces mend_hard_lanes(emitter *e, const ir_value *value, const pieces op
     return merge_pieces(e, &fork, results, mended);
 }
 
+/* The pieces go through as one long vector, so that their chains of dependent steps are interleaved. */
+static bool compute_inline(emitter *e, const ir_value *value, const pieces operands[], pieces *results)
+{
+    LLVMValueRef is_hard = NULL,
+                 all = inline_maths(e, value, concatenate(e, operands[0].at, e->plan->pieces), &is_hard);
+    if (!all)
+        return false;
+    pieces hard = {0};
+    EACH_PIECE (p, e) {
+        results->at[p] = slice(e, all, p * e->plan->lanes, e->plan->lanes);
+        hard.at[p] = is_hard ? slice(e, is_hard, p * e->plan->lanes, e->plan->lanes) : NULL;
+    }
+    if (is_hard)
+        *results = mend_hard_lanes(e, value, operands, *results, hard);
+    return true;
+}
+
 pieces emit_maths(emitter *e, const ir_value *value)
 {
     ir_spread spread = shape_of(e, value).spread;
-    pieces operands[2] = {0}, results = {0}, hard = {0};
+    pieces operands[2] = {0}, results = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)
         operands[i] = parts_of(e, value->operands[i], spread);
+    if (spread == IR_SCATTERED && compute_inline(e, value, operands, &results))
+        return results;
     for (uint32_t p = 0; p < part_count(e, spread); p++) {
-        LLVMValueRef x = operands[0].at[p],
-                     result = spread == IR_SCATTERED ? inline_maths(e, value, x, &hard.at[p]) : NULL;
-        result = result ? result : compute_directly(e, value, x);
+        LLVMValueRef result = compute_directly(e, value, operands[0].at[p]);
         if (!result && spread != IR_SCATTERED)
-            result = call_libm(e, value, x, operands[1].at[p]);
+            result = call_libm(e, value, operands[0].at[p], operands[1].at[p]);
         results.at[p] = !result && has_vector_form(value) ? call_libmvec(e, value, operands, p) : result;
     }
     if (results.at[0])
-        return hard.at[0] ? mend_hard_lanes(e, value, operands, results, hard) : results;
+        return results;
     remark(e, ir_format(e->context, "%s runs a lane at a time", library_name(e, value)));
     return call_for_each_lane(e, value, operands);
 }
