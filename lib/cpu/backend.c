@@ -6,9 +6,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-enum { MEMORY_ALIGN = 64 };
+enum { MEMORY_ALIGN = 64, LARGE_BUFFER = 4 << 20 };
 
 typedef struct {
     device base;
@@ -71,11 +72,21 @@ static bool open_device(device *owner, fault *why)
     return registry.are_settings_good;
 }
 
+/* Kernels that were written for a GPU jump about, which small pages make dear. It is only advice. */
+static void ask_for_huge_pages(const allocation *memory)
+{
+    uintptr_t start = (uintptr_t)memory->base, first_page = ir_align_up(start, sysconf(_SC_PAGESIZE));
+    madvise((void *)first_page, start + memory->bytes - first_page, MADV_HUGEPAGE);
+}
+
 static bool allocate(device *owner, allocation *memory, bool is_public, fault *why)
 {
     (void)owner, (void)is_public;
-    return posix_memalign(&memory->base, MEMORY_ALIGN, memory->bytes) == 0 ||
-           fault_set(why, SY_NO_MEMORY, "out of host memory for %zu bytes", memory->bytes);
+    if (posix_memalign(&memory->base, MEMORY_ALIGN, memory->bytes) != 0)
+        return fault_set(why, SY_NO_MEMORY, "out of host memory for %zu bytes", memory->bytes);
+    if (memory->bytes >= LARGE_BUFFER)
+        ask_for_huge_pages(memory);
+    return true;
 }
 
 static void release(device *owner, allocation *memory)
