@@ -68,9 +68,11 @@ expect_on_every_device() {
     local name=$1 id isa intel=${INTEL_OPENCL_VENDORS:-}
     shift
     : "${device_ids:=$(scythe-info 2>/dev/null | awk '{ print $1 }')}"
-    for isa in generic avx2 avx512; do
-        on_device "$name" "interp-$isa" "$([[ $isa == generic ]] || grep -om 1 "$isa" /proc/cpuinfo && echo yes)" \
-            SCYTHE_DEVICE=interp SCYTHE_CPU_ISA=$isa "$@"
+    for id in cpu interp; do
+        for isa in generic avx2 avx512; do
+            on_device "$name" "$id-$isa" "$([[ $isa == generic ]] || grep -om 1 "$isa" /proc/cpuinfo && echo yes)" \
+                SCYTHE_DEVICE=$id SCYTHE_CPU_ISA=$isa "$@"
+        done
     done
     on_device "$name" cuda "$(grep '^cuda:[0-9]' <<<"$device_ids")" SCYTHE_DEVICE=cuda "$@"
     for id in $(grep '^opencl:[0-9]' <<<"$device_ids" || echo opencl); do
