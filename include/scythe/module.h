@@ -13,7 +13,7 @@ extern "C" {
 enum { SY_MODULE_VERSION = 1 };
 
 /* One form of a module's kernels. A runtime passes over kinds that it does not know. */
-enum { SY_IMAGE_SPIRV = 1, SY_IMAGE_CHECKED_SPIRV = 2, SY_IMAGE_HOST_CODE = 3 };
+enum { SY_IMAGE_SPIRV = 1, SY_IMAGE_CHECKED_SPIRV = 2, SY_IMAGE_HOST_CODE = 3, SY_IMAGE_WORK_ITEM_CODE = 4 };
 
 typedef struct sy_image_info {
     uint32_t kind;
@@ -46,6 +46,23 @@ typedef struct sy_host_kernel {
     uint16_t wave_width, wave_height; /* of the work-items that run together */
     uint32_t flags;
 } sy_host_kernel;
+
+/* An image of work-item code is a pointer to one of these for each kernel. It runs sy_module_work_item(). */
+typedef void sy_work_item_code(const void *arguments);
+
+typedef struct sy_offer {
+    uint64_t bits, is_present;
+} sy_offer;
+
+typedef struct sy_work_item {
+    uint64_t global_id[3], global_size[3], local_id[3], group_size[3], group_id[3], group_count[3];
+    void *local_memory;
+    uint64_t index; /* in its group */
+    /* Waits for the rest of a party of 32 or 1024 work-items, and gives what each offered. */
+    const sy_offer *(*meet)(uint32_t party, uint64_t bits);
+    /* Fails the launch, and does not return. */
+    void (*fail)(const char *message, const char *file, uint32_t line);
+} sy_work_item;
 
 enum {
     SY_PARAMETER_POINTER = 1 << 0,
@@ -88,6 +105,9 @@ void sy_module_unregister(const sy_module_info *module);
 
 /* The body of a kernel's stub: `arguments[i]` points at parameter i. It works before the constructor has run. */
 void sy_module_submit(const sy_module_info *module, uint32_t kernel, const void *const arguments[]);
+
+/* NULL unless this thread is in work-item code. */
+const sy_work_item *sy_module_work_item(void);
 
 #pragma GCC visibility pop
 

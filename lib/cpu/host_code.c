@@ -1,12 +1,12 @@
 /* Chooses among a kernel's host code for each launch, and calls it for the groups that a thread claims. */
 #include "lib/cpu/host_code.h"
 
+#include "lib/cpu/stepping.h"
 #include <string.h>
 
 enum {
     LARGEST_BOX = 1 << 16,
     LARGEST_BOX_WITH_FRAMES = 1 << 11, /* its waves take turns, so their frames should stay in the cache */
-    MOST_IDLE_LANES = 6,               /* for each active one, before narrower code does better */
 };
 
 typedef struct {
@@ -18,32 +18,39 @@ typedef struct {
 
 /* ---- choosing ---- */
 
-static bool suits(const sy_host_kernel *code, const launch *grid)
+/* The kernel's entry in an image, or NULL. */
+static const void *find_entry(const program *compiled, uint32_t kind, uint32_t variant, size_t size)
+{
+    for (uint32_t i = 0; compiled->module && i < compiled->module->image_count; i++) {
+        const sy_image_info *image = &compiled->module->images[i];
+        if (image->kind == kind && image->variant == variant && compiled->kernel_index < image->bytes / size)
+            return (const char *)image->data + compiled->kernel_index * size;
+    }
+    return NULL;
+}
+
+/* Narrower code does better than a wave with so many idle lanes. */
+static bool suits(const sy_host_kernel *code, const launch *grid, cpu_isa isa)
 {
     if (code->flags & SY_HOST_WHOLE_WAVES)
         return grid->group_size[0] % code->wave_width == 0 && grid->group_size[1] % code->wave_height == 0;
     uint64_t row = code->flags & SY_HOST_IGNORES_GROUPS ? grid->global_size[0] : grid->group_size[0];
-    return row * MOST_IDLE_LANES >= code->wave_width;
+    return row * (isa == CPU_AVX512 ? 2 : 8) > code->wave_width;
 }
 
 /* NULL if only the interpreter will do. */
-static const sy_host_kernel *choose_code(const program *compiled, const launch *grid, cpu_isa isa)
+static const sy_host_kernel *choose_code(const program *compiled, const launch *grid, cpu_isa best)
 {
     static const uint32_t variants[] = {
         [CPU_GENERIC] = SY_HOST_PLAIN, [CPU_AVX2] = SY_HOST_AVX2, [CPU_AVX512] = SY_HOST_AVX512};
     for (unsigned d = 0; d < IR_DIMENSIONS; d++)
-        if (!compiled->module || grid->global_size[d] > INT32_MAX)
+        if (grid->global_size[d] > INT32_MAX)
             return NULL;
-    for (int level = (int)isa; level >= 0; level--)
-        for (uint32_t i = 0; i < compiled->module->image_count; i++) {
-            const sy_image_info *image = &compiled->module->images[i];
-            if (image->kind != SY_IMAGE_HOST_CODE || image->variant != variants[level] ||
-                image->bytes / sizeof(sy_host_kernel) <= compiled->kernel_index)
-                continue;
-            const sy_host_kernel *code = (const sy_host_kernel *)image->data + compiled->kernel_index;
-            if (suits(code, grid))
-                return code;
-        }
+    for (int isa = (int)best; isa >= 0; isa--) {
+        const sy_host_kernel *code = find_entry(compiled, SY_IMAGE_HOST_CODE, variants[isa], sizeof *code);
+        if (code && suits(code, grid, isa))
+            return code;
+    }
     return NULL;
 }
 
@@ -113,7 +120,11 @@ static void run(const cpu_program *compiled, const launch *grid, job *task, work
     const host_program *self = (const host_program *)compiled;
     const sy_host_kernel *code = choose_code(&compiled->base, grid, self->isa);
     if (!code) {
-        self->interpreted->run(self->interpreted, grid, task, memory);
+        sy_work_item_code *const *own = find_entry(&compiled->base, SY_IMAGE_WORK_ITEM_CODE, 0, sizeof *own);
+        if (own)
+            step_through(*own, self->kernel, grid, task, memory);
+        else
+            self->interpreted->run(self->interpreted, grid, task, memory);
         return;
     }
     uint64_t bytes = memory_bytes(code, grid, groups_in_box(code, grid));

@@ -18,6 +18,8 @@ lib_libruntime_la_SOURCES += \
 	%D%/program.c \
 	%D%/program.h \
 	%D%/spin.h \
+	%D%/stepping.c \
+	%D%/stepping.h \
 	%D%/stream.c \
 	%D%/stream.h \
 	%D%/wave.c \

@@ -157,15 +157,18 @@ void step_through(sy_work_item_code *code, const ir_kernel *kernel, const launch
 {
     ir_traits traits = ir_find_traits(kernel);
     uint32_t count = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
-    size_t stack_bytes = ir_align_up(LEAST_STACK_BYTES + PRIVATE_COPIES * (traits.private_bytes + kernel->argument_bytes), STACK_ALIGN);
+    size_t stack_bytes =
+        ir_align_up(LEAST_STACK_BYTES + PRIVATE_COPIES * (traits.private_bytes + kernel->argument_bytes), STACK_ALIGN);
     size_t all_stacks = stack_bytes * (traits.properties & (IR_MEETS_GROUP | IR_MEETS_SUB_GROUP) ? count : 1);
     size_t local_bytes = ir_align_up(grid->local_bytes, STACK_ALIGN);
-    char *start = workspace_reserve(memory, local_bytes + all_stacks + sizeof(stepped_group) + count * sizeof(work_item));
+    char *start =
+        workspace_reserve(memory, local_bytes + all_stacks + sizeof(stepped_group) + count * sizeof(work_item));
     if (!start) {
         job_fail(task, SY_NO_MEMORY, "kernel '%s': out of memory for its work-items' stacks", kernel->name);
         return;
     }
     stepped_group *self = (stepped_group *)(start + local_bytes + all_stacks);
-    *self = (stepped_group){code, kernel, grid, task, count, (work_item *)(self + 1), start + local_bytes, .stack_bytes = stack_bytes};
+    *self = (stepped_group){
+        code, kernel, grid, task, count, (work_item *)(self + 1), start + local_bytes, .stack_bytes = stack_bytes};
     run_claimed(self, start);
 }

@@ -24,7 +24,8 @@ static const char usage[] = "Usage: scythe-cc [option | file | @file]...\n"
                             "common ones, and these:\n"
                             "\n"
                             "  -static-libscythe   link the runtime into the program\n"
-                            "  --emit=STAGE        write the kernels as spirv, ir, ptx or opencl, not an object\n"
+                            "  --emit=STAGE        write the kernels as spirv, ir, ptx, opencl or cpu, not an object\n"
+                            "  --report=cpu        list the gathers, scatters and divergent branches of the host code\n"
                             "  --help              show this; `" CLANG_PATH " --help` lists the rest\n"
                             "  --version           show the versions of Scythe and clang\n";
 
@@ -171,7 +172,7 @@ static const split_stage *stage_to_emit(driver *self, const char *name)
     for (size_t i = 0; i < COUNT_OF(split_stages); i++)
         if (strcmp(split_stages[i].name, name) == 0)
             return &split_stages[i];
-    ir_fail(&self->context, IR_UNSUPPORTED, "--emit=%s is not available; the stages are spirv, ir, ptx and opencl",
+    ir_fail(&self->context, IR_UNSUPPORTED, "--emit=%s is not available; the stages are spirv, ir, ptx, opencl and cpu",
             name);
 }
 
