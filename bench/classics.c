@@ -226,6 +226,19 @@ static expected pipeline_at(const bench_job *job, size_t i)
 }
 SAMPLED_ERROR(pipeline, MANY_SAMPLES)
 
+static void prepare_copy(bench_job *job, double scale)
+{
+    size_t n = shape_line(job, 4 * MEGA * scale);
+    add_random(job, n, -1, 1);
+    add_output(job, n);
+}
+
+static expected copy_at(const bench_job *job, size_t i)
+{
+    return (expected){((const float *)job->host[0])[i], 1};
+}
+SAMPLED_ERROR(copy, MANY_SAMPLES)
+
 static void prepare_empty(bench_job *job, double scale)
 {
     (void)scale;
@@ -251,6 +264,7 @@ const workload classic_workloads[] = {
     {"spmv", "kernel", prepare_spmv, spmv_error, 5e-5},
     {"sum", "runtime", prepare_sum, sum_error, 1e-4},
     {"pipeline", "runtime", prepare_pipeline, pipeline_error, 1e-4},
+    {"copy", "yardstick", prepare_copy, copy_error, 0},
     {"empty", "launch", prepare_empty, empty_error, 0},
     {0},
 };

@@ -243,6 +243,11 @@ static void launch_pipeline(const bench_job *job)
         CHECK(cudaStreamSynchronize(stream));
 }
 
+static void launch_copy(const bench_job *job)
+{
+    CHECK(cudaMemcpyAsync(buffers[1], buffers[0], job->bytes[0], cudaMemcpyDeviceToDevice));
+}
+
 #define KERNEL(name) {#name, (void *)name, launch_kernel}
 static const entry entries[] = {
     KERNEL(triad),
@@ -263,6 +268,7 @@ static const entry entries[] = {
     KERNEL(montecarlo),
     KERNEL(alignment),
     KERNEL(empty),
+    {"copy", nullptr, launch_copy},
     {"sum", nullptr, launch_sum},
     {"pipeline", nullptr, launch_pipeline},
 };
