@@ -1,6 +1,6 @@
 check_PROGRAMS += %D%/for-nvidia
-TESTS += %D%/offline.sh
-EXTRA_DIST += %D%/offline.sh
+TESTS += %D%/intel_source.sh %D%/offline.sh
+EXTRA_DIST += %D%/intel_source.sh %D%/offline.sh
 AM_TESTS_ENVIRONMENT += export CLANG='$(CLANG)';
 
 %C%_for_nvidia_SOURCES = %D%/for_nvidia.c

@@ -84,6 +84,7 @@ static void choose_methods(opencl_device *d, const settings *chosen)
     d->cl.GetPlatformInfo(d->platform, CL_PLATFORM_VENDOR, sizeof platform_vendor - 1, platform_vendor, NULL);
     d->is_nvidia = strstr(platform_vendor, "NVIDIA") != NULL;
     d->is_pocl = strcasestr(platform_vendor, "pocl") != NULL;
+    d->is_intel = strstr(platform_vendor, "Intel") != NULL;
 
     d->form = d->takes_spirv && !d->is_nvidia ? FORM_SPIRV : FORM_SOURCE;
     if (chosen->form >= 0)
@@ -113,7 +114,6 @@ static void describe(opencl_device *d)
         .global_bytes = ask_number(d, CL_DEVICE_GLOBAL_MEM_SIZE),
     };
     base->target = d->is_nvidia && d->form == FORM_SOURCE ? opencl_c_nvidia_target : opencl_c_portable_target;
-    /* Intel's compiler loses track of a local or private address that has been a tagged integer. */
     base->target.has_generic_pointers = d->form == FORM_SPIRV && ask_number(d, CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT);
     base->target.is_gpu = base->info.is_gpu;
     base->target.has_addresses = base->info.has_pointers;

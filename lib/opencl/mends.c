@@ -46,8 +46,22 @@ static void stop_repeated_loads(const opencl_device *d)
         setenv("POCL_PREGION_VALUE_REMAT", "0", false);
 }
 
+/* Intel's CPU compiler loses track of a local or private address that has been an integer, as a tagged one has. */
+static void refuse_tagged_addresses(const ir_kernel *kernel)
+{
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (instruction, block)
+            if (instruction->op == IR_INT_TO_PTR &&
+                (instruction->type == IR_LOCAL_PTR || instruction->type == IR_PRIVATE_PTR))
+                ir_fail_at(kernel->context, IR_UNSUPPORTED, instruction->location,
+                           "this driver miscompiles a pointer of unknown space in OpenCL C; it needs "
+                           "SCYTHE_OPENCL=spirv");
+}
+
 void opencl_mend(const opencl_device *d, ir_kernel *kernel)
 {
+    if (d->is_intel && !d->base.info.is_gpu && d->form == FORM_SOURCE)
+        refuse_tagged_addresses(kernel);
     if (d->is_pocl) {
         stop_repeated_loads(d);
         ir_rewrite(kernel, shift_gamma, NULL);

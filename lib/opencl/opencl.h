@@ -34,7 +34,7 @@ typedef struct {
     char selector[32], name[256];
     memory_model model;
     program_form form;
-    bool takes_spirv, is_nvidia, is_pocl, can_round_correctly;
+    bool takes_spirv, is_nvidia, is_pocl, is_intel, can_round_correctly;
     size_t local_bytes; /* with our scratch */
 
     cl_context context;

@@ -90,7 +90,7 @@ static bool find_limits(const opencl_device *d, opencl_program *p, fault *why)
     /* NVIDIA's driver answers 256 for any kernel, but fits a kernel's registers to the size that it requires. */
     const uint32_t *required = p->kernel->group_size;
     if (d->is_nvidia && required[0])
-        group_size = required[0] * required[1] * required[2];
+        group_size = (size_t)required[0] * required[1] * required[2];
     p->base.max_group_size = group_size < d->base.info.max_group_size ? group_size : d->base.info.max_group_size;
     p->base.max_local_bytes = local_bytes < d->local_bytes ? d->local_bytes - local_bytes : 0;
     return true;
