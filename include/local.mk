@@ -43,7 +43,3 @@ install-cuda-aliases:
 
 uninstall-cuda-aliases:
 	-cd '$(DESTDIR)$(cudaincludedir)' && rm -f $(runtime_aliases) $(group_aliases)
-
-install-data-local: install-cuda-aliases
-uninstall-local: uninstall-cuda-aliases
-.PHONY: install-cuda-aliases uninstall-cuda-aliases

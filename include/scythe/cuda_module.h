@@ -5,9 +5,6 @@
 
 #include "module.h"
 
-/* In a kernel's descriptor. It may use its module's variables, and be given pointers that lie in no allocation. */
-enum { SY_KERNEL_FROM_CUDA = 1 };
-
 typedef struct sy_cuda_kernel_info {
     uint32_t shared_bytes, private_bytes; /* of its variables */
     uint32_t launch_bound;                /* 0 if there is none */

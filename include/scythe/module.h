@@ -78,13 +78,16 @@ typedef struct sy_parameter_info {
     uint32_t reserved;
 } sy_parameter_info;
 
+/* Such a kernel may use its module's variables, and be given pointers that lie in no allocation. */
+enum { SY_KERNEL_FROM_CUDA = 1 };
+
 typedef struct sy_kernel_info {
     const char *name;  /* for messages */
     const char *entry; /* in the images */
     void (*stub)(void);
     const sy_parameter_info *parameters;
     uint32_t parameter_count;
-    uint32_t reserved;
+    uint32_t flags;
 } sy_kernel_info;
 
 typedef struct sy_module_info {

@@ -6,7 +6,6 @@
 #include "lib/core/variant.h"
 #include "lib/trace/trace.h"
 
-#include <scythe/cuda_module.h>
 #include <string.h>
 
 static bool check_access(const struct access *access, const sy_parameter_info *parameter, fault *why)
@@ -77,7 +76,7 @@ bool arguments_bind(struct arguments *arguments, const struct kernel *kernel, st
                     const void *const values[], const sy_accessor accessors[], fault *why)
 {
     arguments->access_count = 0;
-    bool is_from_cuda = kernel->info->reserved & SY_KERNEL_FROM_CUDA;
+    bool is_from_cuda = kernel->info->flags & SY_KERNEL_FROM_CUDA;
     arguments->has_raw_pointer = is_from_cuda;
     for (uint32_t i = 0; i < kernel->info->parameter_count; i++) {
         const sy_parameter_info *parameter = &kernel->info->parameters[i];

@@ -34,3 +34,23 @@ staticlib_DATA += lib/libscythe-cudart.a
 CLEANFILES += lib/libscythe-cudart.a lib/libscythe-cudart.o
 lib/libscythe-cudart.a: lib/libcudalayer.la
 	$(ARCHIVE_PUBLIC_NAMES)
+
+# The CUDA Toolkit's layout, for builds that ask where it is. Its libraries are scripts for the linker, which let any
+# compiler link a program that needs no path to find them.
+toolkitdir = $(pkglibdir)/cuda
+install-toolkit:
+	$(MKDIR_P) '$(DESTDIR)$(toolkitdir)/bin' '$(DESTDIR)$(toolkitdir)/lib64'
+	ln -fnrs '$(DESTDIR)$(bindir)/scythe-cc' '$(DESTDIR)$(toolkitdir)/bin/nvcc'
+	ln -fnrs '$(DESTDIR)$(cudaincludedir)' '$(DESTDIR)$(toolkitdir)/include'
+	cd '$(DESTDIR)$(toolkitdir)' && \
+	    ln -fs ../../../libscythe.a ../../../libscythe-cudart.a lib64 && \
+	    echo 'INPUT(libscythe-cudart.a libscythe.a AS_NEEDED(-lstdc++ -lm))' | \
+	    tee lib64/libcudart.a lib64/libcudart_static.a >/dev/null && \
+	    echo '/* Scythe has no driver API. */' >lib64/libcuda.a
+
+uninstall-toolkit:
+	rm -rf '$(DESTDIR)$(toolkitdir)'
+
+install-data-local: install-cuda-aliases install-toolkit
+uninstall-local: uninstall-cuda-aliases uninstall-toolkit
+.PHONY: install-cuda-aliases uninstall-cuda-aliases install-toolkit uninstall-toolkit

@@ -4,6 +4,7 @@
 #include "tools/cc/files.h"
 #include "tools/cc/nvcc.h"
 #include <ctype.h>
+#include <errno.h>
 #include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
@@ -177,6 +178,7 @@ command_line command_parse(ir_context *context, int count, char *const words[])
     unwrap_includes(&all);
 
     command_line command = {.context = context, .goal = GOAL_LINK};
+    command.cuda.is_on = strcmp(program_invocation_short_name, "nvcc") == 0;
     all = nvcc_translate(context, &all, &command.cuda);
     const char *language = "none";
     bool has_more_options = true;

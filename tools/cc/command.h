@@ -35,7 +35,7 @@ typedef enum { GOAL_INFORM, GOAL_PREPROCESS, GOAL_CHECK, GOAL_COMPILE, GOAL_LINK
 
 /* What nvcc's options say that clang's cannot. */
 typedef struct {
-    bool is_on; /* the command has a CUDA source or one of those options */
+    bool is_on; /* the command has a CUDA source or one of those options, or was run as nvcc */
     bool is_fast, never_fuses;
     bool links_device_code;
 } cuda_options;

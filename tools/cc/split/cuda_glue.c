@@ -1,7 +1,6 @@
 /* Describes a CUDA source's kernels and variables, as <scythe/cuda_module.h> asks. */
 #include "tools/cc/split/cuda_glue.h"
 
-#include "include/scythe/cuda_module.h"
 #include "spirv/analysis/traits.h"
 #include "tools/cc/split/descriptor.h"
 #include "tools/cc/split/edits.h"
@@ -21,7 +20,7 @@ static described_kernel describe_kernel(const ir_kernel *kernel, const cuda_kern
                            .entry = kernel->name,
                            .parameters = parameters,
                            .parameter_count = kernel->params.count,
-                           .reserved = SY_KERNEL_FROM_CUDA};
+                           .flags = SY_KERNEL_FROM_CUDA};
     return (described_kernel){info, ir_format(kernel->context, "&__scythe_keys[%u]", index)};
 }
 
