@@ -1,11 +1,13 @@
 # Every test speaks TAP, so that each case passes, fails or is skipped by name.
 TAP_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
-TEST_EXTENSIONS = .c .sh
+TEST_EXTENSIONS = .c .cu .sh
 LOG_DRIVER = $(TAP_DRIVER)
 C_LOG_DRIVER = $(TAP_DRIVER)
+CU_LOG_DRIVER = $(TAP_DRIVER)
 SH_LOG_DRIVER = $(TAP_DRIVER)
 LOG_COMPILER = env CK_VERBOSITY=silent CK_TAP_LOG_FILE_NAME=-
 C_LOG_COMPILER = $(srcdir)/check/run-program
+CU_LOG_COMPILER = $(C_LOG_COMPILER)
 SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export srcdir='$(abs_srcdir)' builddir='$(abs_builddir)' PATH='$(abs_builddir)/bin':"$$PATH";
 EXTRA_DIST += check/harness.sh check/run-program
@@ -24,6 +26,7 @@ include check/cpu/local.mk
 include check/cuda/local.mk
 include check/opencl/local.mk
 include check/programs/local.mk
+include check/porting/local.mk
 include check/commands/local.mk
 include check/examples/local.mk
 include check/random/local.mk

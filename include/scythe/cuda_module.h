@@ -6,6 +6,7 @@
 #include "module.h"
 
 typedef struct sy_cuda_kernel_info {
+    const char *name; /* mangled */
     uint32_t shared_bytes, private_bytes; /* of its variables */
     uint32_t launch_bound;                /* 0 if there is none */
     uint32_t reserved;
@@ -20,7 +21,7 @@ typedef struct sy_cuda_variable_info {
 
 typedef struct sy_cuda_module_info {
     const sy_module_info *module;
-    const sy_cuda_kernel_info *kernels; /* as many as the module has, whose entry names are mangled */
+    const sy_cuda_kernel_info *kernels; /* as many as the module has */
     const sy_cuda_variable_info *variables;
     uint64_t variable_count;
 } sy_cuda_module_info;

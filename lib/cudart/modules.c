@@ -77,7 +77,7 @@ int __cudaRegisterFunction(void **handle, void *stub, const char *name, const ch
     (void)same_name;
     cuda_module *module = (cuda_module *)handle;
     for (uint32_t i = 0; module && i < module->info->module->kernel_count; i++)
-        if (strcmp(module->info->module->kernels[i].entry, name) == 0)
+        if (strcmp(module->info->kernels[i].name, name) == 0)
             publish(&module->kernels[i], (symbol){stub, module, i, .is_kernel = true});
     return 0;
 }

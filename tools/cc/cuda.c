@@ -8,8 +8,13 @@
 #include <stdio.h>
 
 /* clang-format off */
-static const char *const cuda_language[] = {
-    "--offload=spirv64", "--cuda-path=/nonexistent", "-nogpuinc", "-nogpulib",
+static const char *const both_sides[] = {
+    "--offload=spirv64", "-nogpuinc", "-nogpulib", "-fno-openmp",
+    NULL,
+};
+
+static const char *const host_side[] = {
+    "--cuda-host-only", "--cuda-path=/nonexistent",
     "-Xclang", "-target-sdk-version=12.0", /* chooses the calls that a launch becomes */
     "-x", "cuda",
     NULL,
@@ -23,9 +28,11 @@ static const char *const tolerance[] = {
     NULL,
 };
 
-/* As for nvcc, the host's options for optimising and for floating point do not reach kernels. */
+/* HIP is the same language to clang, but only there can a kernel have a plain function's type and still take its
+   structs by value. As for nvcc, the host's options for optimising and for floating point do not reach kernels. */
 static const char *const device_side[] = {
-    "--cuda-device-only", "-emit-llvm", "-c", "-w",
+    "-x", "hip", "-D__CUDA__", "-isystem", CLANG_RESOURCES "/include/cuda_wrappers",
+    "--cuda-device-only", "--no-offload-new-driver", "-emit-llvm", "-c", "-w",
     "-O2", "-Xclang", "-disable-llvm-passes",
     "-fno-fast-math", "-fno-math-errno", "-fcomplex-arithmetic=improved", "-fno-sanitize=all",
     "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
@@ -41,22 +48,26 @@ static int run_explaining(driver *self, const word_list *words)
     return status;
 }
 
-static word_list clang_for(driver *self, const argument *source, unsigned roles)
+/* `side` is NULL for C++. */
+static word_list clang_for(driver *self, const argument *source, const char *const side[], unsigned roles)
 {
-    word_list words = driver_clang(self, ROLE_MEANING | ROLE_COMPILE | roles);
-    words_append(&self->context, &words, tolerance);
-    if (source->kind == INPUT_CUDA) {
-        /* In front of the user's own -include. */
-        word_list rest = words;
-        words = (word_list){0};
-        WORDS_ADD(&self->context, &words, CLANG_PATH, "-include", installation_cuda_header(&self->context));
-        for (uint32_t i = 1; i < rest.count; i++)
-            IR_PUSH(&self->context, words, rest.items[i]);
-        words_append(&self->context, &words, cuda_language);
+    ir_context *context = &self->context;
+    word_list words = driver_clang_alone(self);
+    if (side)
+        WORDS_ADD(context, &words, "-include", installation_cuda_header(context));
+    command_select(&self->command, ROLE_MEANING | ROLE_COMPILE | roles, &words);
+    installation_add_headers(&self->command, &words);
+    words_append(context, &words, tolerance);
+    if (side) {
+        words_append(context, &words, both_sides);
+        words_append(context, &words, side);
+        /* clang's driver would take it to mean OpenMP on the device. */
+        if (command_has(&self->command, "-fopenmp"))
+            WORDS_ADD(context, &words, "-Xclang", "-fopenmp");
     } else {
-        WORDS_ADD(&self->context, &words, "-x", "c++");
+        WORDS_ADD(context, &words, "-x", "c++");
     }
-    WORDS_ADD(&self->context, &words, source->word);
+    WORDS_ADD(context, &words, source->word);
     return words;
 }
 
@@ -65,8 +76,7 @@ static int translate_device_side(driver *self, const argument *source, const cha
 {
     const cuda_options *options = &self->command.cuda;
     const char *bitcode = ir_format(&self->context, "%s" CUDA_BITCODE_SUFFIX, stem);
-    word_list words = clang_for(self, source, 0);
-    words_append(&self->context, &words, device_side);
+    word_list words = clang_for(self, source, device_side, 0);
     WORDS_ADD(&self->context, &words, options->never_fuses ? "-ffp-contract=off" : "-ffp-contract=fast", "-o", bitcode,
               options->is_fast ? "-fapprox-func" : NULL);
     int status = run_explaining(self, &words);
@@ -100,14 +110,10 @@ static int compile(driver *self, argument *source)
 {
     command_goal goal = self->command.goal;
     const char *stem = driver_scratch_stem(self, source), *object = ir_format(&self->context, "%s.o", stem);
-    word_list words = clang_for(self, source, goal == GOAL_LINK ? 0 : ROLE_DEPENDENCY | ROLE_OUTPUT | ROLE_FINAL);
+    word_list words = clang_for(self, source, source->kind == INPUT_CUDA ? host_side : NULL, goal == GOAL_LINK ? 0 : ROLE_DEPENDENCY | ROLE_OUTPUT | ROLE_FINAL);
     if (goal == GOAL_LINK)
         WORDS_ADD(&self->context, &words, "-c", "-o", object);
-    int status = 0;
-    if (source->kind == INPUT_CUDA) {
-        WORDS_ADD(&self->context, &words, "--cuda-host-only");
-        status = goal >= GOAL_COMPILE ? embed_module(self, source, stem, &words) : 0;
-    }
+    int status = source->kind == INPUT_CUDA && goal >= GOAL_COMPILE ? embed_module(self, source, stem, &words) : 0;
     *source = (argument){.role = goal == GOAL_LINK ? ROLE_INPUT : ROLE_OURS, .word = object, .language = "none"};
     return status ? status : run_explaining(self, &words);
 }

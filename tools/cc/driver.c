@@ -61,12 +61,18 @@ static bool wants_colour(void)
     return isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !(refusal && *refusal);
 }
 
-word_list driver_clang(driver *self, unsigned roles)
+word_list driver_clang_alone(driver *self)
 {
     word_list words = {0};
     WORDS_ADD(&self->context, &words, CLANG_PATH);
     if (wants_colour())
         WORDS_ADD(&self->context, &words, "-fcolor-diagnostics");
+    return words;
+}
+
+word_list driver_clang(driver *self, unsigned roles)
+{
+    word_list words = driver_clang_alone(self);
     command_select(&self->command, roles, &words);
     installation_add_headers(&self->command, &words);
     return words;

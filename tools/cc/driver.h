@@ -25,6 +25,8 @@ const char *driver_output(driver *self, const argument *source, const char *suff
 
 /* The start of a command for clang, with the arguments that have any of these roles. */
 word_list driver_clang(driver *self, unsigned roles);
+/* Without any, and without Scythe's headers. */
+word_list driver_clang_alone(driver *self);
 
 /* These return the exit status. */
 int driver_run(driver *self, const word_list *words);

@@ -51,7 +51,9 @@ tools_cc_scythe_split_SOURCES = \
 	%D%/split/refusals.h \
 	%D%/split/source.c \
 	%D%/split/source.h \
-	%D%/split/split.h
+	%D%/split/split.h \
+	%D%/split/standalone.c \
+	%D%/split/standalone.h
 
 # The folders as seen from bindir. They may be set when make runs, so this is checked each time.
 BUILT_SOURCES += tools/cc/paths.h
@@ -59,7 +61,8 @@ CLEANFILES += tools/cc/paths.h
 tools/cc/paths.h: FORCE
 	$(AM_V_at)$(MKDIR_P) tools/cc
 	$(AM_V_at)from_bin() { realpath -ms --relative-to='$(bindir)' "$$1"; } && \
-	    printf '#define %s "%s"\n' CLANG_PATH '$(CLANG)' BIN_TO_INCLUDE "$$(from_bin '$(includedir)')" \
+	    printf '#define %s "%s"\n' CLANG_PATH '$(CLANG)' CLANG_RESOURCES "$$($(CLANG) -print-resource-dir)" \
+	        BIN_TO_INCLUDE "$$(from_bin '$(includedir)')" \
 	        BIN_TO_LIB "$$(from_bin '$(libdir)')" BIN_TO_LIBEXEC "$$(from_bin '$(pkglibexecdir)')" >$@.new
 	$(AM_V_at)if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 FORCE:

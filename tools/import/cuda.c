@@ -1,6 +1,7 @@
 /* Finds the kernels and variables of a CUDA source, and undoes what clang does only for CUDA. */
 #include "tools/import/cuda.h"
 
+#include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 
 /* As the CUDA headers spell them. */
@@ -131,9 +132,33 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
             continue;
         adopt_params(t, function);
         IR_PUSH(t->context, kernels, function);
-        IR_PUSH(t->context, symbols->kernels, (cuda_kernel){source_name(t, function), launch_bound(function)});
+        IR_PUSH(t->context, symbols->kernels, (cuda_kernel){ir_format(t->context, "%s", name_of(function)), source_name(t, function), launch_bound(function)});
     }
     merge_extern_shared(module);
     adopt_variables(t, module, symbols);
     return kernels;
+}
+
+/* "scale<float, 4>" becomes "scale_float_4". */
+static const char *as_identifier(ir_context *context, const char *name)
+{
+    ir_text identifier = ir_text_new(context);
+    for (bool has_gap = false; *name; name++) {
+        bool is_kept = isalnum((unsigned char)*name) || *name == '_';
+        if (is_kept)
+            ir_append(&identifier, "%s%c", has_gap ? "_" : "", *name);
+        has_gap = !is_kept;
+    }
+    return identifier.chars;
+}
+
+void unmangle_kernels(ir_module *module, const cuda_symbols *symbols)
+{
+    for (uint32_t i = 0; i < module->kernels.count; i++) {
+        module->kernels.items[i]->name = "";
+        const char *stem = as_identifier(module->context, symbols->kernels.items[i].source_name), *name = stem;
+        for (unsigned number = 2; ir_find_kernel(module, name); number++)
+            name = ir_format(module->context, "%s_%u", stem, number);
+        module->kernels.items[i]->name = name;
+    }
 }

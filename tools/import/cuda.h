@@ -8,5 +8,7 @@
 /* Makes the module like one from C, translates the variables that the host can name, and returns the kernels. It comes
    before prepare_module. */
 value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *symbols);
+/* Gives the kernels distinct names that are made from the source's. */
+void unmangle_kernels(ir_module *module, const cuda_symbols *symbols);
 
 #endif

@@ -100,6 +100,10 @@ static void import(void *user)
     /* What only the optimiser makes fit for a device must still compile. The checker then takes the optimised form. */
     if (job->checked && ir_try(t->context, import_for_checker, s) == IR_NO_MEMORY)
         ir_fail(t->context, IR_NO_MEMORY, "out of memory");
+    if (job->cuda)
+        unmangle_kernels(t->module, job->cuda);
+    if (job->cuda && job->checked && *job->checked)
+        unmangle_kernels(*job->checked, job->cuda);
 }
 
 ir_module *import_module(ir_context *context, const import_job *job)

@@ -8,9 +8,9 @@
    floating-point options, the input and the output. Ends with NULL. */
 extern const char *const import_clang_options[];
 
-/* What the host's side of a CUDA source needs to know, beside the module. Kernels have their mangled names there. */
+/* What the host's side of a CUDA source needs to know, beside the module. */
 typedef struct {
-    const char *source_name;
+    const char *mangled_name, *source_name;
     uint32_t launch_bound; /* 0 if there is none */
 } cuda_kernel;
 

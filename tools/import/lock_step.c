@@ -51,35 +51,47 @@ static void separate_accesses(ir_kernel *kernel, ir_block *block)
 
 /* ---- where lanes join ---- */
 
-/* Whether some way from `start` avoids `avoided` and comes back, or if `or_returns`, does more and then returns. */
-static bool escapes(const ir_kernel *kernel, const ir_block *start, const ir_block *avoided, bool or_returns)
+typedef IR_LIST(const ir_block *) block_list;
+
+/* By block id: whether a way leads from there to `goal`, and does not pass `avoided`. */
+static bool *find_ways_to(const ir_kernel *kernel, const ir_block *goal, const ir_block *avoided)
 {
-    bool *is_seen = IR_NEW(kernel->context, bool, kernel->blocks.count);
-    IR_LIST(const ir_block *) pending = {0};
-    IR_PUSH(kernel->context, pending, start);
+    bool *leads = IR_NEW(kernel->context, bool, kernel->blocks.count);
+    block_list pending = {0};
+    IR_PUSH(kernel->context, pending, goal);
     while (pending.count > 0) {
         const ir_block *block = pending.items[--pending.count];
-        for (unsigned i = 0; i < ir_successor_count(block); i++) {
-            const ir_block *next = block->successors[i];
-            if (next == avoided || is_seen[next->id])
-                continue;
-            bool is_early_return = next->first->op == IR_RETURN && block->last->op == IR_BRANCH;
-            if (next == start || (or_returns && next->last->op == IR_RETURN && !is_early_return))
-                return true;
-            is_seen[next->id] = true;
-            IR_PUSH(kernel->context, pending, next);
+        for (uint32_t i = 0; i < block->predecessors.count; i++) {
+            const ir_block *from = block->predecessors.items[i];
+            if (!leads[from->id] && from != avoided)
+                IR_PUSH(kernel->context, pending, from);
+            leads[from->id] = true;
         }
     }
-    return false;
+    return leads;
 }
 
-/* The nearest dominator after each run of which a lane runs the block once, unless it returns on the way. */
-static const ir_block *counterpart(const ir_kernel *kernel, const ir_block *block)
+/* Whether a lane that runs `above` then runs `block` exactly once, unless it returns on the way and does no more. */
+static bool follows_once(const ir_kernel *kernel, const ir_block *block, const ir_block *above)
 {
-    for (const ir_block *above = block->dominator; above; above = above->dominator)
-        if (!escapes(kernel, above, block, true) && !escapes(kernel, block, above, false))
-            return above;
-    return NULL;
+    const bool *is_between = find_ways_to(kernel, block, above);
+    if (is_between[block->id])
+        return false;
+    IR_EACH_BLOCK (from, kernel)
+        for (unsigned i = 0; is_between[from->id] && i < ir_successor_count(from); i++) {
+            const ir_block *to = from->successors[i];
+            if (to == above || !(to == block || is_between[to->id] || to->first->op == IR_RETURN))
+                return false;
+        }
+    return true;
+}
+
+static ir_block *counterpart(const ir_kernel *kernel, const ir_block *block)
+{
+    ir_block *above = block->dominator;
+    while (above && !follows_once(kernel, block, above))
+        above = above->dominator;
+    return above;
 }
 
 /* ---- masks ---- */
@@ -101,9 +113,9 @@ static ir_value *mask_of(const convergence *c, ir_block *block)
 {
     if (c->masks[block->id])
         return c->masks[block->id];
-    const ir_block *above = counterpart(c->kernel, block);
+    ir_block *above = counterpart(c->kernel, block);
     if (above)
-        return c->masks[block->id] = mask_of(c, c->kernel->blocks.items[above->id]);
+        return c->masks[block->id] = mask_of(c, above);
     ir_value *phi = c->masks[block->id] = ir_phi(c->kernel, block, IR_I32);
     for (uint32_t i = 0; i < block->predecessors.count; i++) {
         ir_block *from = block->predecessors.items[i];

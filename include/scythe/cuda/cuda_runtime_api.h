@@ -130,6 +130,9 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 
 /* clang calls these for <<<...>>>. */
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes SY_DEFAULT_(0), SY_ON_STREAM_);
+#ifdef __CUDA_ARCH__
+unsigned __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes = 0, SY_ON_STREAM_);
+#endif
 
 /* ---- graphs ---- */
 

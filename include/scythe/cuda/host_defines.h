@@ -13,18 +13,27 @@
 #define __CUDACC_RELAXED_CONSTEXPR__
 
 /* The first with all the warp functions. A later one would select programs' inline PTX. */
-#ifdef __CUDA_ARCH__
-#undef __CUDA_ARCH__
+#ifdef __HIP_DEVICE_COMPILE__
 #define __CUDA_ARCH__ 700
 #endif
 #undef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ 700
+
+/* clang reads the device's side as HIP (tools/cc/cuda.c says why), which programs must not notice. */
+#undef __HIP__
+#undef __HIPCC__
+#undef __HIP_DEVICE_COMPILE__
 #undef SPIRV
 #undef SPIRV64
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
+#ifdef __CUDA_ARCH__
+/* A convention that the target lacks resets the function's type to the plain one, so that pointers can hold it. */
+#define __global__ __attribute__((global, stdcall))
+#else
 #define __global__ __attribute__((global))
+#endif
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device, annotate("scythe.managed")))

@@ -1,6 +1,5 @@
 /* scythe-split: checks and compiles the kernels of one preprocessed file. split.h says how it is called. */
 #include "spirv/binary/spirv.h"
-#include "spirv/opencl/opencl_c.h"
 #include "spirv/ptx/ptx.h"
 #include "tools/cc/files.h"
 #include "tools/cc/paths.h"
@@ -10,6 +9,7 @@
 #include "tools/cc/split/edits.h"
 #include "tools/cc/split/host.h"
 #include "tools/cc/split/split.h"
+#include "tools/cc/split/standalone.h"
 #include "tools/hostcode/hostcode.h"
 #include "tools/import/import.h"
 #include <fnmatch.h>
@@ -212,7 +212,7 @@ static const char *stage_text(splitter *self, spirv_binary binary)
     if (is_stage(self, STAGE_PTX))
         return ptx_emit(lowered_kernels(module, &ptx_target), count, &(ptx_options){.capability = EMITTED_CAPABILITY});
     if (is_stage(self, STAGE_OPENCL))
-        return opencl_c_emit(lowered_kernels(module, &opencl_c_portable_target), count, &(opencl_c_options){0});
+        return standalone_opencl(module, self->job.cuda != NULL);
     ir_text text = ir_text_new(&self->context);
     ir_print_module(&text, module);
     return text.chars;

@@ -5,7 +5,8 @@
 
 #include "../host_defines.h"
 
-/* libstdc++'s <cmath> would bring this in, and what it declares is defined later for the host alone. */
+/* libstdc++'s <cmath> would bring these in, and what they declare is declared again later for the host alone. */
+#include <cstddef>
 #if __cplusplus >= 201703L && __has_include(<bits/stl_algobase.h>)
 #include <bits/stl_algobase.h>
 #endif

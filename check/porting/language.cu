@@ -1,0 +1,102 @@
+/* C++ in kernels, every kind of parameter and variable, and what nvcc lets programs get away with. */
+#include "expect.h"
+
+#include <algorithm>
+#include <vector>
+
+using namespace std;
+
+/* Programs define these for themselves. */
+int max(int x, int y)
+{
+    return x > y ? x : y;
+}
+
+template <class T> __host__ __device__ T min(T x, T y, T z)
+{
+    return min(x, min(y, z));
+}
+
+struct Scale {
+    char tag;
+    float4 factors;
+    const int *source;
+
+    __device__ int operator()(int i) const
+    {
+        return source[i] * (int)factors.z + tag;
+    }
+};
+
+template <class F> __global__ void __launch_bounds__(64, 2) tabulate(int *out, F f)
+{
+    out[threadIdx.x] = f(threadIdx.x);
+}
+
+__constant__ int weights[3] = {1, 2, 3};
+__device__ int *chosen;
+__device__ unsigned visits = 10;
+__managed__ int tally[2] = {5, 6};
+
+__global__ void use_variables(int *second_tally, const int *never_followed)
+{
+    extern __shared__ int words[];
+    extern __shared__ char bytes[];
+    words[0] = 0;
+    bytes[1] = 1;
+    dim3 size = blockDim;
+    chosen[0] = words[0] + weights[size.x] + min(7, 9, 8) + (never_followed != nullptr);
+    visits++;
+    tally[0] += 10;
+    *second_tally += 20;
+}
+
+__global__ void only_a_variable()
+{
+    visits *= 2;
+}
+
+template <class... Numbers> __global__ void add_up(long *out, bool negates, Numbers... numbers)
+{
+    *out = (negates ? -1 : 1) * (numbers + ...);
+}
+
+#define TEN(x) x, x, x, x, x, x, x, x, x, x
+
+int main()
+{
+    int *numbers = shared_array<int>(64), *out = shared_array<int>(64), offset = 3;
+    tabulate<<<1, 64>>>(numbers, [=] __device__(int i) { return i * i + offset; });
+    tabulate<<<1, 64>>>(out, Scale{1, {0, 0, 2, 0}, numbers});
+    finish();
+    EXPECT(out[0] == 7 && out[63] == (63 * 63 + 3) * 2 + 1);
+    tabulate<<<1, 65>>>(out, Scale{});
+    EXPECT(cudaGetLastError() != cudaSuccess);
+
+    const int heavier = 50;
+    unsigned count = 0;
+    EXPECT(tally[1] == 6);
+    tally[0]++;
+    EXPECT_OK(cudaMemcpyToSymbol(chosen, &out, sizeof out));
+    EXPECT_OK(cudaMemcpyToSymbol(weights, &heavier, sizeof heavier, sizeof(int)));
+    use_variables<<<1, 1, 16>>>(&tally[1], &offset);
+    only_a_variable<<<1, 1>>>();
+    only_a_variable<<<1, 1>>>();
+    EXPECT_OK(cudaMemcpyFromSymbol(&count, visits, sizeof count));
+    finish();
+    EXPECT(out[0] == 256 + 50 + 7 + 1 && count == 44 && tally[0] == 16 && tally[1] == 26);
+    EXPECT_ERROR(cudaMemcpyToSymbol(weights, out, 16), cudaErrorInvalidValue);
+    EXPECT_ERROR(cudaMemcpyToSymbol(offset, out, 4), cudaErrorInvalidSymbol);
+    cudaGetLastError();
+
+    long *sum = shared_array<long>(1);
+    add_up<<<1, 1>>>(sum, true, TEN((char)1), TEN(10L), TEN((short)100), TEN(1000));
+    finish();
+    register unsigned narrowed[] = {offset};
+    EXPECT(*sum == -11110 && vector<bool>(max(2, 1), true).size() == 2 && min(narrowed[0], 9u) == 3);
+
+    EXPECT_OK(cudaDeviceReset());
+    EXPECT_OK(cudaMemcpyFromSymbol(&count, visits, sizeof count));
+    EXPECT(count == 10);
+    return verdict();
+}
