@@ -1,6 +1,7 @@
 COMMAND_TESTS = \
 	%D%/cache.sh \
 	%D%/cc/levels.sh \
+	%D%/cc/cuda.sh \
 	%D%/cc/linking.sh \
 	%D%/cc/options.sh \
 	%D%/cc/refusals.sh \

@@ -19,7 +19,8 @@ __global__ void integers(int *wrong, int one)
     EXPECT_IN_KERNEL(__dp4a(0x01ff0203 * one, 0x04050607, 1) == 33 && __vsadu4(0x00ff0102 * one, 0x01000201) == 258);
     EXPECT_IN_KERNEL(__vaddus4(0xf0017f80 * one, 0x20017f80) == 0xff02feff);
     EXPECT_IN_KERNEL(__vsubss2(0x80007fff * one, 0x0001ffff) == 0x80007fff);
-    EXPECT_IN_KERNEL(__vcmplts4(0x80010203 * one, 0x00010302) == 0xff00ff00 && __vavgs2(0xffff0001 * one, 0) == 0xffff0001);
+    EXPECT_IN_KERNEL(__vcmplts4(0x80010203 * one, 0x00010302) == 0xff00ff00 &&
+                     __vavgs2(0xffff0001 * one, 0) == 0xffff0001);
     EXPECT_IN_KERNEL(min(-one, 2u) == 2 && max(one * 0.5f, 0.25) == 0.5 && llmin(-one, 0) == -1);
     EXPECT_IN_KERNEL(__float2int_rn(2.5f * one) == 2 && __float2int_rd(-0.5f * one) == -1);
     EXPECT_IN_KERNEL(__float2int_rz(1e20f * one) == INT_MAX && __float2uint_rn(-3.f * one) == 0);
@@ -51,7 +52,8 @@ __global__ void short_floats(int *wrong, float one)
     EXPECT_IN_KERNEL(__hisinf(__float2half(-1e5f * one)) == -1 && __half2float(__float2half_rz(1e5f * one)) == 65504);
     EXPECT_IN_KERNEL(half(2048 * one) + half(1) == half(2048) && __half2int_ru(tenth) == 1);
     half2 pair = __hfma2(__floats2half2_rn(one, 2), __float2half2_rn(3), __floats2half2_rn(0.5f, -7));
-    EXPECT_IN_KERNEL(__low2float(pair) == 3.5f && __high2float(pair) == -1 && __hbgt2(__habs2(pair), __half2half2(tenth)));
+    EXPECT_IN_KERNEL(__low2float(pair) == 3.5f && __high2float(pair) == -1 &&
+                     __hbgt2(__habs2(pair), __half2half2(tenth)));
     EXPECT_IN_KERNEL(__hneu(half(NAN * one), tenth) && !__hne(half(NAN * one), tenth));
     EXPECT_IN_KERNEL(__bfloat162float(__float2bfloat16(257 * one)) == 256 && (float)nv_bfloat16(259 * one) == 260);
     EXPECT_IN_KERNEL(__bfloat1622float2(__floats2bfloat162_rn(one, 3) * __float2bfloat162_rn(2)).y == 6);

@@ -7,9 +7,9 @@
 
 static int failures;
 
-#define EXPECT(condition)                                                \
-    do {                                                                 \
-        if (!(condition) && failures++ < 10)                             \
+#define EXPECT(condition)                                                   \
+    do {                                                                    \
+        if (!(condition) && failures++ < 10)                                \
             printf("%s:%d: expected %s\n", __FILE__, __LINE__, #condition); \
     } while (0)
 

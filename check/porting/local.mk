@@ -5,4 +5,4 @@ PORTING_TESTS = \
 	%D%/runtime.cu \
 	%D%/warps.cu
 TESTS += $(PORTING_TESTS)
-EXTRA_DIST += $(PORTING_TESTS) %D%/expect.h
+EXTRA_DIST += $(PORTING_TESTS) %D%/call_opencl.c %D%/expect.h

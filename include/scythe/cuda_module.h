@@ -6,7 +6,7 @@
 #include "module.h"
 
 typedef struct sy_cuda_kernel_info {
-    const char *name; /* mangled */
+    const char *name;                     /* mangled */
     uint32_t shared_bytes, private_bytes; /* of its variables */
     uint32_t launch_bound;                /* 0 if there is none */
     uint32_t reserved;

@@ -110,7 +110,8 @@ static int compile(driver *self, argument *source)
 {
     command_goal goal = self->command.goal;
     const char *stem = driver_scratch_stem(self, source), *object = ir_format(&self->context, "%s.o", stem);
-    word_list words = clang_for(self, source, source->kind == INPUT_CUDA ? host_side : NULL, goal == GOAL_LINK ? 0 : ROLE_DEPENDENCY | ROLE_OUTPUT | ROLE_FINAL);
+    word_list words = clang_for(self, source, source->kind == INPUT_CUDA ? host_side : NULL,
+                                goal == GOAL_LINK ? 0 : ROLE_DEPENDENCY | ROLE_OUTPUT | ROLE_FINAL);
     if (goal == GOAL_LINK)
         WORDS_ADD(&self->context, &words, "-c", "-o", object);
     int status = source->kind == INPUT_CUDA && goal >= GOAL_COMPILE ? embed_module(self, source, stem, &words) : 0;

@@ -1,5 +1,6 @@
 /* Finds a called function in the tables by its name. */
 #include "tools/import/callees.h"
+#include "tools/import/cuda.h"
 
 static pieces ignore(translator *t, LLVMValueRef call, const callee *called)
 {
@@ -69,6 +70,8 @@ pieces translate_call(translator *t, LLVMValueRef call, ir_op op)
 {
     (void)op;
     LLVMValueRef function = called_function(call);
+    if (t->is_cuda)
+        check_cuda_call(t, call);
     if (!function)
         refuse(t, "a kernel cannot %s",
                LLVMIsAInlineAsm(LLVMGetCalledValue(call)) ? "use inline assembly" : "call through a function pointer");

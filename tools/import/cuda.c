@@ -1,8 +1,12 @@
 /* Finds the kernels and variables of a CUDA source, and undoes what clang does only for CUDA. */
 #include "tools/import/cuda.h"
 
+#include "tools/import/callees.h"
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
 
 /* As the CUDA headers spell them. */
 #define LAUNCH_BOUNDS_ANNOTATION "scythe.launch_bounds"
@@ -132,11 +136,41 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
             continue;
         adopt_params(t, function);
         IR_PUSH(t->context, kernels, function);
-        IR_PUSH(t->context, symbols->kernels, (cuda_kernel){ir_format(t->context, "%s", name_of(function)), source_name(t, function), launch_bound(function)});
+        IR_PUSH(t->context, symbols->kernels,
+                (cuda_kernel){ir_format(t->context, "%s", name_of(function)), source_name(t, function),
+                              launch_bound(function)});
     }
     merge_extern_shared(module);
     adopt_variables(t, module, symbols);
     return kernels;
+}
+
+/* ---- names and refusals ---- */
+
+static const char *demangled(translator *t, LLVMValueRef function)
+{
+    const char *name = name_of(function);
+    char *text = strncmp(name, "_Z", 2) == 0 ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    name = ir_format(t->context, "%s", text ? text : name);
+    free(text);
+    return name;
+}
+
+void check_cuda_call(translator *t, LLVMValueRef call)
+{
+    LLVMValueRef function = called_function(call);
+    if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+        refuse(t, "inline PTX is not supported; use an intrinsic, or plain C++ under #ifdef __SCYTHE__");
+    if (!function)
+        refuse(t, "virtual calls and function pointers are not supported in a kernel; use a switch or a template");
+    const char *name = name_of(function);
+    if (!LLVMIsDeclaration(function) && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+        refuse(t, "recursion is not supported in a kernel; write '%s' as a loop", demangled(t, function));
+    if (strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0)
+        refuse(t, "malloc, free, new and delete are not supported in a kernel; pass it memory from cudaMalloc");
+    if (LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && !find_callee(function))
+        refuse(t, "a kernel cannot call '%s', which has no definition in this file or its headers",
+               demangled(t, function));
 }
 
 /* "scale<float, 4>" becomes "scale_float_4". */

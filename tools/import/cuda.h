@@ -8,6 +8,8 @@
 /* Makes the module like one from C, translates the variables that the host can name, and returns the kernels. It comes
    before prepare_module. */
 value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *symbols);
+/* Refuses, in CUDA's terms, a call that is still there after inlining and is none of the importer's. */
+void check_cuda_call(translator *t, LLVMValueRef call);
 /* Gives the kernels distinct names that are made from the source's. */
 void unmangle_kernels(ir_module *module, const cuda_symbols *symbols);
 

@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += tools/import/libimport.la
 tools_import_libimport_la_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
-tools_import_libimport_la_LIBADD = $(LLVM_LIBS)
+tools_import_libimport_la_LIBADD = $(LLVM_LIBS) -lstdc++
 tools_import_libimport_la_SOURCES = \
 	%D%/addresses.c \
 	%D%/aliasing.c \

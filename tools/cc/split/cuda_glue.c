@@ -30,8 +30,8 @@ static void append_kernels(ir_text *out, const ir_module *module, const cuda_sym
     for (uint32_t i = 0; i < module->kernels.count; i++) {
         ir_traits traits = ir_find_traits(module->kernels.items[i]);
         const char *name = symbols->kernels.items[i].mangled_name;
-        ir_append(out, "{%s, %" PRIu64 ", %" PRIu64 ", %u},\n", c_string(out->context, name, strlen(name)), traits.local_bytes, traits.private_bytes,
-                  symbols->kernels.items[i].launch_bound);
+        ir_append(out, "{%s, %" PRIu64 ", %" PRIu64 ", %u},\n", c_string(out->context, name, strlen(name)),
+                  traits.local_bytes, traits.private_bytes, symbols->kernels.items[i].launch_bound);
     }
     ir_append(out, "};\n");
 }

@@ -17,8 +17,10 @@ static const char *what_to_pass(const ir_kernel *kernel, const ir_param *param)
     if (param->role == IR_ROLE_MODULE_DATA)
         return "the buffer of the file's variables";
     if (param->role == IR_ROLE_RECORDS)
-        return ir_format(context, "a buffer of %zu zero bytes; printf prints nothing, and the uint at byte %zu counts "
-                                  "failed assertions", 2 * sizeof(record_header), offsetof(record_header, failures));
+        return ir_format(context,
+                         "a buffer of %zu zero bytes; printf prints nothing, and the uint at byte %zu counts "
+                         "failed assertions",
+                         2 * sizeof(record_header), offsetof(record_header, failures));
     if (ir_is_pointer(param->type))
         return "a buffer, or an SVM pointer";
     const char *kind = param->type == IR_VOID ? "a struct" : ir_is_float(param->type) ? "a float" : "an integer";
@@ -41,14 +43,17 @@ static void describe_kernel(ir_text *out, const ir_kernel *kernel, const char *n
         ir_append(out, "   argument %u, sy_local_memory: NULL, with the launch's %s bytes as its size\n",
                   kernel->params.count, is_cuda ? "dynamic shared" : "local");
     if (traits.uses_stored_pointer)
-        ir_append(out, "   It follows stored pointers, which must be SVM pointers that clSetKernelExecInfo has named.\n");
+        ir_append(out,
+                  "   It follows stored pointers, which must be SVM pointers that clSetKernelExecInfo has named.\n");
     ir_append(out, "*/\n");
 }
 
 static void describe_variables(ir_text *out, const ir_module *module)
 {
-    ir_append(out, "\n/* The file's variables share one buffer of %" PRIu64 " bytes. Before any other kernel, run\n"
-                   "   " INITIALISER " on it with one work-item.\n", module->data_size);
+    ir_append(out,
+              "\n/* The file's variables share one buffer of %" PRIu64 " bytes. Before any other kernel, run\n"
+              "   " INITIALISER " on it with one work-item.\n",
+              module->data_size);
     for (uint32_t i = 0; i < module->variables.count; i++) {
         const ir_variable *variable = module->variables.items[i];
         const char *name = variable->name;

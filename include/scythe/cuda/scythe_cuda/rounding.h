@@ -43,7 +43,9 @@ template <int mode, class T> SY_DEVICE_ T sy_product_(T x, T y)
 template <int mode, class T> SY_DEVICE_ T sy_quotient_(T x, T y)
 {
     T quotient = x / y;
-    return mode == sy_rn_ ? quotient : sy_directed_<mode>(quotient, sy_residual_(quotient, y, x) * (y < 0 ? 1 : -1));
+    if (mode == sy_rn_ || isinf(x) || y == 0)
+        return quotient;
+    return sy_directed_<mode>(quotient, isinf(quotient) ? -quotient : sy_residual_(quotient, y, x) * (y < 0 ? 1 : -1));
 }
 
 template <int mode, class T> SY_DEVICE_ T sy_root_(T x)
