@@ -6,9 +6,10 @@ cd "$scratch" || exit
 
 mapfile -t runs <"$srcdir/check/examples/small-runs"
 for run in "${runs[@]}"; do
-    read -r name sizes <<<"$run"
-    # shellcheck disable=SC2086
-    expect_on_every_device "$name" "$builddir/examples/$name" $sizes
+    name=${run%% *}
+    read -ra sizes <<<"${run#"$name"}"
+    expect_on_every_device "$name" "$builddir/examples/$name" "${sizes[@]}"
+    on_device "$name" check yes SCYTHE_DEVICE=check "$builddir/examples/$name" "${sizes[@]}"
 done
 
 refuses_size() {

@@ -11,6 +11,8 @@ expect "it blurs" "$filter" in.png expected.png
 # shellcheck disable=SC2016
 expect_on_every_device "the same bytes" sh -c 'rm -f out.png && "$0" in.png out.png && cmp expected.png out.png' "$filter"
 
+SCYTHE_DEVICE=check expect "the checker finds no fault" "$filter" in.png out.png
+
 blurs_in_place() {
     cp in.png both.png && "$filter" both.png both.png && cmp expected.png both.png
 }

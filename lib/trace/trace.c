@@ -62,13 +62,12 @@ __attribute__((destructor)) static void finish(void)
 {
     if (!has_started || process_is_forked())
         return;
+    fflush(stdout);
     scheduler_lock();
     struct journal *journal = record_finish();
-    scheduler_unlock();
-
-    fflush(stdout);
     if (!journal_join(journal) || !journal_place(journal) || !write_table(stderr, journal))
         complain("at exit");
     else if (write_output(&outputs[0], journal) && write_output(&outputs[1], journal))
         fprintf(stderr, "scythe: the timeline is in %s, and the graph in %s\n", outputs[0].path, outputs[1].path);
+    scheduler_unlock();
 }
