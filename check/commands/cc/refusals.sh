@@ -97,6 +97,9 @@ printf '%s\n' '#include <scythe.h>' 'int step;' 'SY_KERNEL void k(int *p) {' '#p
     'for (int i = 0; i < 4; i++) p[i] = step; }' >simd.c
 expect "code under an OpenMP directive" fails_with "simd.c:5:36: error" -fopenmp-simd -c simd.c
 
+printf '%s\n' '#include <scythe.h>' 'SY_KERNEL void k(int *p) {' 'goto *(*p ? &&a : &&b); a: ++*p; b:; }' >jump.c
+expect "a computed goto" fails_with "jump.c:3:1: error: a kernel cannot use a computed goto" -c jump.c
+
 cat >layout.c <<'END'
 #include <scythe.h>
 struct three { char bytes[3]; };

@@ -146,6 +146,35 @@ END
 expect "options that change C's meaning reach kernels" gives "0 200 1 12 2 0" -O2 -std=c11 -pedantic -fwrapv \
     -funsigned-char -fshort-enums -fpack-struct=4 -fno-strict-aliasing -ffp-contract=off meaning.c
 
+cat >ruled_out.c <<'END'
+#include <scythe.h>
+#include <stdio.h>
+#include <stdlib.h>
+enum { DEBUG = 0 };
+int calls;
+void (*hook)(void) = abort;
+static void trace(long n) { fprintf(stderr, "%ld\n", n); }
+static long entered(void) { return 3; }
+SY_KERNEL void renamed(void) __asm__("by_" "label");
+void renamed(void) {}
+static void compute(long *out)
+{
+    if (DEBUG)
+        trace(calls++), hook();
+    if (sizeof(long) == 8)
+        *out++ = 1;
+    else
+        abort();
+    switch (out[-1]) {
+        if (DEBUG)
+        case 1:
+            *out++ = entered();
+    }
+}
+#include "agree.h"
+END
+expect "a branch that is ruled out may hold host code, and a kernel may have an asm label" gives "1 3" -w -O0 ruled_out.c
+
 cat >fortified.c <<'END'
 #include <stdio.h>
 #include <string.h>

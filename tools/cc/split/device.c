@@ -125,6 +125,18 @@ static void drop_length(extraction *self, CXCursor parameter)
     replace(self, (text_span){start, source->tokens.items[token].span.start}, is_restrict ? "__restrict" : "");
 }
 
+/* A kernel's symbol may have another name on the host, but its entry point is found by the name in the source. */
+static void drop_asm_label(extraction *self, CXCursor label)
+{
+    const source_file *source = self->source;
+    uint32_t first = source_token_from(source, cursor_offset(label)), last = first;
+    while (!source_token_is(source, first, "asm __asm __asm__"))
+        first--;
+    while (!source_token_is(source, last, ")"))
+        last++;
+    replace(self, (text_span){source->tokens.items[first].span.start, source->tokens.items[last].span.end}, "");
+}
+
 static void note_name(extraction *self, CXCursor cursor)
 {
     CXCursor named = clang_getCursorReferenced(cursor);
@@ -157,6 +169,8 @@ static enum CXChildVisitResult rewrite_cursor(CXCursor cursor, CXCursor parent, 
         drop_length(self, cursor);
     else if (cursor.kind == CXCursor_VarDecl)
         fold_lengths(self, cursor);
+    else if (cursor.kind == CXCursor_AsmLabelAttr && is_kernel(self->source, parent))
+        drop_asm_label(self, cursor);
     if (cursor.kind == CXCursor_CallExpr)
         rename_alias(self, cursor);
     else if (cursor.kind == CXCursor_DeclStmt)

@@ -266,6 +266,26 @@ bool reach_skips(const kernel_reach *reach, CXCursor cursor, CXCursor parent)
     return reach->is_chosen ? !reach->is_chosen[start] : !source_token_is(source, before, ":");
 }
 
+static enum CXChildVisitResult stop_at_label(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent, (void)data;
+    bool is_label =
+        cursor.kind == CXCursor_LabelStmt || cursor.kind == CXCursor_CaseStmt || cursor.kind == CXCursor_DefaultStmt;
+    return is_label ? CXChildVisit_Break : CXChildVisit_Recurse;
+}
+
+/* Passes over the branch that a constant condition rules out, unless a jump might enter it. */
+static void walk_if(const walker *walk, CXCursor statement)
+{
+    cursor_list parts = cursor_children(walk->context, statement);
+    long long condition;
+    bool is_decided =
+        cursor_evaluate(parts.items[0], &condition) && !clang_visitChildren(statement, stop_at_label, NULL);
+    for (uint32_t i = 0; i < parts.count; i++)
+        if (!is_decided || i != (condition ? 2 : 1))
+            walk_into(walk, parts.items[i], statement);
+}
+
 static void use_name(const walker *walk, CXCursor use)
 {
     CXCursor referenced = clang_getCursorReferenced(use);
@@ -294,6 +314,12 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent, CXClientD
     case CXCursor_CallExpr:
         walk_call(walk, cursor);
         return CXChildVisit_Continue;
+    case CXCursor_IfStmt:
+        walk_if(walk, cursor);
+        return CXChildVisit_Continue;
+    case CXCursor_IndirectGotoStmt:
+        refuse(walk, cursor, "a kernel cannot use a computed goto");
+        break;
     case CXCursor_DeclRefExpr:
         use_name(walk, cursor);
         break;
