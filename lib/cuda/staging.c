@@ -12,6 +12,7 @@ enum {
     TRAYS = 2,
     MAX_PORTERS = 8,
     TRAYS_FOR_EACH_PORTER = 2, /* at least, or its thread costs more than it saves */
+    LEAST_BYTES = 8 << 20,     /* the driver is as fast with less */
     /* Pinning the trays takes as long as staging saves on this much, so a program that copies less goes without. */
     BREAK_EVEN_BYTES = 64 << 20,
 };
@@ -146,7 +147,7 @@ bool cuda_stage(const cuda_stream *queue, place to, place from, size_t bytes, cu
     cuda_device *gpu = queue->gpu;
     place there = to.allocation ? to : from, here = to.allocation ? from : to;
     size_t wanted = bytes / TRAY_BYTES / TRAYS_FOR_EACH_PORTER;
-    if (wanted < 2 || here.allocation || !there.allocation || there.allocation->kind != MEMORY_DEVICE ||
+    if (bytes < LEAST_BYTES || here.allocation || !there.allocation || there.allocation->kind != MEMORY_DEVICE ||
         is_known_to_driver(here.host) || pthread_mutex_trylock(&gpu->staging_lock) != 0)
         return false;
     gpu->copied_bytes += bytes;
