@@ -35,7 +35,8 @@ static const char *const device_side[] = {
     "--cuda-device-only", "--no-offload-new-driver", "-emit-llvm", "-c", "-w",
     "-O2", "-Xclang", "-disable-llvm-passes",
     "-fno-fast-math", "-fno-math-errno", "-fcomplex-arithmetic=improved", "-fno-sanitize=all",
-    "-gline-tables-only", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
+    "-Xclang", "-debug-info-kind=line-tables-only", /* the driver would drop -gline-tables-only */
+    "-fdebug-compilation-dir=.", "-fno-discard-value-names",
     NULL,
 };
 /* clang-format on */
