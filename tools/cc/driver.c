@@ -5,6 +5,7 @@
 #include "tools/cc/installation.h"
 #include "tools/cc/paths.h"
 #include "tools/cc/process.h"
+#include "tools/cc/split/split.h"
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,6 +108,8 @@ int driver_split(driver *self, const argument *source, const char *preprocessed,
     WORDS_ADD(&self->context, &words, installation_splitter(&self->context));
     command_select(&self->command, ROLE_MEANING | ROLE_COMPILE, &words);
     installation_add_headers(&self->command, &words);
+    if (command_has(&self->command, REPORT_OPTION))
+        WORDS_ADD(&self->context, &words, REPORT_OPTION);
     WORDS_ADD(&self->context, &words, "--", stage, source->word, preprocessed, output);
     return driver_run(self, &words);
 }

@@ -53,7 +53,9 @@ tools_cc_scythe_split_SOURCES = \
 	%D%/split/source.h \
 	%D%/split/split.h \
 	%D%/split/standalone.c \
-	%D%/split/standalone.h
+	%D%/split/standalone.h \
+	%D%/split/stepping.c \
+	%D%/split/stepping.h
 
 # The folders as seen from bindir. They may be set when make runs, so this is checked each time.
 BUILT_SOURCES += tools/cc/paths.h

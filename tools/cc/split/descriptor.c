@@ -88,7 +88,9 @@ static void append_kernels(ir_text *out, const described_kernels *kernels)
 static void append_images(ir_text *out, const sy_image_info images[], uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
-        if (images[i].kind == SY_IMAGE_HOST_CODE)
+        if (images[i].kind == SY_IMAGE_WORK_ITEM_CODE)
+            continue;
+        else if (images[i].kind == SY_IMAGE_HOST_CODE)
             ir_append(out,
                       "extern const char __scythe_image_%u[] __asm__(%s) __attribute__((visibility(\"hidden\")));\n", i,
                       quoted(out->context, images[i].data));
@@ -99,7 +101,9 @@ static void append_images(ir_text *out, const sy_image_info images[], uint32_t c
     ir_append(out, DATA "const void *const __scythe_images[] = {\n");
     for (uint32_t i = 0; i < count; i++)
         append_words(out, &images[i], sizeof *images,
-                     (word_links){LINK(sy_image_info, data) = ir_format(out->context, "__scythe_image_%u", i)});
+                     (word_links){LINK(sy_image_info, data) = images[i].kind == SY_IMAGE_WORK_ITEM_CODE
+                                                                  ? images[i].data
+                                                                  : ir_format(out->context, "__scythe_image_%u", i)});
     ir_append(out, "};\n");
 }
 

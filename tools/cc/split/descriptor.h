@@ -14,7 +14,8 @@ typedef IR_LIST(described_kernel) described_kernels;
 
 /* Declares `__scythe_module`, and `__scythe_submit` for the stubs. */
 void descriptor_declare(ir_text *out);
-/* Defines it, with a constructor that registers it. The `data` of host code is the name of its symbol. */
+/* Defines it, with a constructor that registers it. The `data` of host code is the name of its symbol, and that of
+ * work-item code a C expression. */
 void descriptor_define(ir_text *out, const char *source_path, const described_kernels *kernels,
                        const sy_image_info images[], uint32_t image_count);
 

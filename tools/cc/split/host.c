@@ -3,6 +3,7 @@
 
 #include "tools/cc/split/descriptor.h"
 #include "tools/cc/split/edits.h"
+#include "tools/cc/split/stepping.h"
 
 /* Clang has given the warnings already, on the source as written. */
 static const char no_warnings[] = "#pragma clang diagnostic ignored \"-Weverything\"\n";
@@ -26,7 +27,8 @@ static const char *expose_parameter(edit_set *edits, CXCursor parameter, int ind
     return name;
 }
 
-static void replace_by_stub(edit_set *edits, CXCursor kernel, uint32_t index)
+/* For stepping, the body stays, after the stub. */
+static void replace_by_stub(edit_set *edits, CXCursor kernel, uint32_t index, bool steps)
 {
     ir_context *context = edits->source->context;
     ir_text stub = ir_text_new(context);
@@ -34,7 +36,12 @@ static void replace_by_stub(edit_set *edits, CXCursor kernel, uint32_t index)
     for (int i = 0; i < clang_Cursor_getNumArguments(kernel); i++)
         ir_append(&stub, "(const void *)&%s, ", expose_parameter(edits, clang_Cursor_getArgument(kernel, i), i));
     ir_append(&stub, "0}); }");
-    edit_replace(edits, cursor_span(cursor_body(context, kernel)), stub.chars);
+    text_span body = cursor_span(cursor_body(context, kernel));
+    if (steps)
+        edit_insert(edits, body.start + 1,
+                    ir_format(context, "if (!" CURRENT_WORK_ITEM ") { %s return; }", stub.chars));
+    else
+        edit_replace(edits, body, stub.chars);
 }
 
 /* ---- the descriptor ---- */
@@ -71,22 +78,29 @@ ir_text host_source_make(const file_outline *outline, const sy_image_info images
 {
     const source_file *source = outline->source;
     edit_set edits = {.source = source};
+    bool steps = images[image_count - 1].kind == SY_IMAGE_WORK_ITEM_CODE;
 
     /* The first line marker names the file in the debug information, so it comes both before and after. */
     ir_text prelude = ir_text_new(source->context);
     ir_append(&prelude, "%s\n%s", source_spelling(source, source->tokens.items[0].span), no_warnings);
     if (outline->kernels.count > 0)
         descriptor_declare(&prelude);
+    if (steps) {
+        stepping_declare(&prelude);
+        stepping_edit(&edits, outline);
+    }
     edit_insert(&edits, 0, prelude.chars);
 
     for (uint32_t i = 0; i < source->tokens.count; i++)
         if (source_is_pragma(source, i, "GCC diagnostic") || source_is_pragma(source, i, "clang diagnostic"))
             edit_replace(&edits, source->tokens.items[i].span, "");
     for (uint32_t i = 0; i < outline->kernels.count; i++)
-        replace_by_stub(&edits, outline->kernels.items[i], i);
+        replace_by_stub(&edits, outline->kernels.items[i], i, steps);
 
     ir_text text = edits_apply(&edits);
     ir_append(&text, "\n");
+    if (steps)
+        stepping_define(&text, outline);
     described_kernels kernels = {0};
     for (uint32_t i = 0; i < outline->kernels.count; i++)
         IR_PUSH(source->context, kernels, describe_kernel(source->context, outline->kernels.items[i]));

@@ -6,7 +6,7 @@
 #include "tools/cc/split/outline.h"
 
 /* Preprocessed C that gives no warnings, in which each kernel's body is a stub and which registers a module with these
-   images. With no kernels there is no module. */
+   images. With no kernels there is no module. If the last image is work-item code, this makes it. */
 ir_text host_source_make(const file_outline *outline, const sy_image_info images[], uint32_t image_count);
 
 #endif

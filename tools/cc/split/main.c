@@ -10,6 +10,7 @@
 #include "tools/cc/split/host.h"
 #include "tools/cc/split/split.h"
 #include "tools/cc/split/standalone.h"
+#include "tools/cc/split/stepping.h"
 #include "tools/hostcode/hostcode.h"
 #include "tools/import/import.h"
 #include <fnmatch.h>
@@ -223,6 +224,12 @@ static sy_image_info image_of(uint32_t kind, spirv_binary binary)
     return (sy_image_info){.kind = kind, .data = binary.words, .bytes = binary.count * sizeof *binary.words};
 }
 
+static bool is_for_debugger(const splitter *self)
+{
+    const char *detail = command_value(&self->command, "-g");
+    return !self->job.cuda && detail && strcmp(detail, "0") != 0 && optimisation_level(self) == 0;
+}
+
 static ir_text host_text(splitter *self, spirv_binary binary)
 {
     sy_image_info images[2 + HOSTCODE_MOST_IMAGES] = {image_of(SY_IMAGE_SPIRV, binary)};
@@ -230,7 +237,10 @@ static ir_text host_text(splitter *self, spirv_binary binary)
     if (self->checked)
         images[count++] = image_of(SY_IMAGE_CHECKED_SPIRV, spirv_write_module(self->checked));
     hostcode code = {.assembly = ""};
-    if (self->module && self->module->kernels.count)
+    uint32_t kernels = self->module ? self->module->kernels.count : 0;
+    if (kernels && is_for_debugger(self))
+        images[count++] = (sy_image_info){SY_IMAGE_WORK_ITEM_CODE, 0, STEPPING_ENTRIES, kernels * sizeof(void *)};
+    else if (kernels)
         code = make_host_code(self, binary);
     for (uint32_t i = 0; i < code.image_count; i++)
         images[count++] = code.images[i];

@@ -4,14 +4,18 @@
 
 #include <string.h>
 
-/* The layouts of sy_work_item and sy_offer, which no packing can change. A party is GROUP or SUB_GROUP wide. */
+/* The layouts of sy_offer and sy_work_item. */
 static const char declarations[] =
     "struct __scythe_offer { unsigned long bits, is_present; };\n"
     "struct __scythe_item { unsigned long positions[6][3]; void *local_memory; unsigned long index;\n"
-    "  const struct __scythe_offer *(*meet)(unsigned, unsigned long); void (*fail)(const char *, const char *, unsigned); };\n"
-    "const struct __scythe_item *" CURRENT_WORK_ITEM " __asm__(\"sy_module_work_item\") __attribute__((visibility(\"default\")));\n"
-    "void __scythe_abort(const char *, const char *, unsigned, const char *) __asm__(\"__assert_fail\") __attribute__((noreturn));\n"
-    "static __attribute__((nodebug, noreturn, unused)) void __scythe_fail(const char *m, const char *f, unsigned l, const char *n)\n"
+    "  const struct __scythe_offer *(*meet)(unsigned, unsigned long); void (*fail)(const char *, const char *, "
+    "unsigned); };\n"
+    "const struct __scythe_item *" CURRENT_WORK_ITEM
+    " __asm__(\"sy_module_work_item\") __attribute__((visibility(\"default\")));\n"
+    "void __scythe_abort(const char *, const char *, unsigned, const char *) __asm__(\"__assert_fail\") "
+    "__attribute__((noreturn));\n"
+    "static __attribute__((nodebug, noreturn, unused)) void __scythe_fail(const char *m, const char *f, unsigned l, "
+    "const char *n)\n"
     "{ if (" CURRENT_WORK_ITEM ") " CURRENT_WORK_ITEM "->fail(m, f, l); __scythe_abort(m, f, l, n); }\n";
 
 #define GROUP "1024"
@@ -23,14 +27,27 @@ static const char declarations[] =
     "union { unsigned long bits; __typeof__(" value ") v; } u = {0}; u.v = " value "; unsigned long own = w->index % " party ", i;" \
     "const struct __scythe_offer *all = w->meet(" party ", u.bits);"
 #define FETCH(party, source) MEET(party, "sy_v") "i = " source "; if (i < " party " && all[i].is_present) u.bits = all[i].bits; return u.v;"
-#define FOLD(party, value, type, end, first, next) \
-    MEET(party, value) type " t = 0; int is_first = 1;" \
-    "for (i = 0; i < " end "; i++) if (all[i].is_present) { u.bits = all[i].bits; t = is_first ? " first " : " next "; is_first = 0; }" \
-    "return t;"
-#define COMBINE(party, end, next) FOLD(party, "sy_v", "__typeof__(sy_v)", end, "u.v", next)
-#define SUM "t + u.v"
-#define LEAST "u.v < t || t != t ? u.v : t"
-#define GREATEST "u.v > t || t != t ? u.v : t"
+#define VOTE(party, first, next) \
+    MEET(party, "sy_p") "unsigned t = " first "; for (i = 0; i < " party "; i++) if (all[i].is_present) t = " next "; return t;"
+
+/* In the order of every other device: a tree over each sub-group's lanes, and then one sub-group after another. A scan
+   takes the sub-groups before its own, and then `prefix`. */
+#define COMBINE(party, OP, is_scan, prefix) \
+    MEET(party, "sy_v") "__typeof__(sy_v) v[32], total = 0, prefix = " prefix "; _Bool has[32], has_total = 0;" \
+    "unsigned long end = " is_scan " || " party " == 32 ? own + 1 : w->positions[3][0] * w->positions[3][1] * w->positions[3][2];" \
+    "for (unsigned long first = 0; first < end; first += 32) { _Bool scans = " is_scan " && own - first < 32;" \
+    "  for (i = 0; i < 32; i++) u.bits = all[first + i].bits, v[i] = u.v, has[i] = all[first + i].is_present;" \
+    "  for (unsigned long width = 1, run; run = (own % 32 ^ width) & -width, width < 32; width *= 2) {" \
+    "    if (scans && own & width && has[run]) prefix = " OP("v[run]", "prefix") ";" \
+    "    for (i = 0; i < 32; i += 2 * width)" \
+    "      if (has[i + width]) v[i] = has[i] ? " OP("v[i]", "v[i + width]") " : v[i + width], has[i] = 1; }" \
+    "  if (scans) v[0] = prefix;" \
+    "  if (has[0]) total = has_total ? " OP("total", "v[0]") " : v[0], has_total = 1; }" \
+    "return total;"
+#define REDUCE(party, OP) COMBINE(party, OP, "0", "0")
+#define SUM(x, y) "(" x " + " y ")"
+#define LEAST(x, y) "(" y " < " x " || " x " != " x " ? " y " : " x ")"
+#define GREATEST(x, y) "(" y " > " x " || " x " != " x " ? " y " : " x ")"
 
 static const struct {
     const char *name, *body;
@@ -46,22 +63,22 @@ static const struct {
     {"sy_local_memory",         "return w->local_memory;"},
     {"sy_barrier",              "w->meet(" GROUP ", 0);"},
     {"sy_sub_group_barrier",    "w->meet(" SUB_GROUP ", 0);"},
-    {"sy_group_any",            FOLD(GROUP, "sy_p", "int", GROUP, "u.v", "t || u.v")},
-    {"sy_group_all",            FOLD(GROUP, "sy_p", "int", GROUP, "u.v", "t && u.v")},
-    {"sy_ballot",               FOLD(SUB_GROUP, "sy_p", "unsigned", SUB_GROUP, "(unsigned)u.v << i", "t | (unsigned)u.v << i")},
+    {"sy_group_any",            VOTE(GROUP, "0", "t | all[i].bits")},
+    {"sy_group_all",            VOTE(GROUP, "1", "t & all[i].bits")},
+    {"sy_ballot",               VOTE(SUB_GROUP, "0", "t | all[i].bits << i")},
     {"sy_group_broadcast",      FETCH(GROUP, "sy_source")},
     {"sy_shuffle",              FETCH(SUB_GROUP, "sy_source % " SUB_GROUP)},
     {"sy_shuffle_up",           FETCH(SUB_GROUP, "own - sy_source")},
     {"sy_shuffle_down",         FETCH(SUB_GROUP, "own + sy_source")},
     {"sy_shuffle_xor",          FETCH(SUB_GROUP, "own ^ sy_source")},
-    {"sy_group_reduce_add",     COMBINE(GROUP, GROUP, SUM)},
-    {"sy_group_reduce_min",     COMBINE(GROUP, GROUP, LEAST)},
-    {"sy_group_reduce_max",     COMBINE(GROUP, GROUP, GREATEST)},
-    {"sy_group_inclusive_add",  COMBINE(GROUP, "own + 1", SUM)},
-    {"sy_group_exclusive_add",  COMBINE(GROUP, "own", SUM)},
-    {"sy_sub_group_reduce_add", COMBINE(SUB_GROUP, SUB_GROUP, SUM)},
-    {"sy_sub_group_reduce_min", COMBINE(SUB_GROUP, SUB_GROUP, LEAST)},
-    {"sy_sub_group_reduce_max", COMBINE(SUB_GROUP, SUB_GROUP, GREATEST)},
+    {"sy_group_reduce_add",     REDUCE(GROUP, SUM)},
+    {"sy_group_reduce_min",     REDUCE(GROUP, LEAST)},
+    {"sy_group_reduce_max",     REDUCE(GROUP, GREATEST)},
+    {"sy_group_inclusive_add",  COMBINE(GROUP, SUM, "1", "sy_v")},
+    {"sy_group_exclusive_add",  COMBINE(GROUP, SUM, "1", "0")},
+    {"sy_sub_group_reduce_add", REDUCE(SUB_GROUP, SUM)},
+    {"sy_sub_group_reduce_min", REDUCE(SUB_GROUP, LEAST)},
+    {"sy_sub_group_reduce_max", REDUCE(SUB_GROUP, GREATEST)},
 };
 /* clang-format on */
 
@@ -89,10 +106,12 @@ void stepping_edit(edit_set *edits, const file_outline *outline)
         const char *body = body_for(name->name);
         if (body && name->cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(name->cursor))
             edit_insert(edits, cursor_span(cursor_body(source->context, name->cursor)).start + 1,
-                        ir_format(source->context, "const struct __scythe_item *w = " CURRENT_WORK_ITEM "; if (w) { %s }", body));
+                        ir_format(source->context,
+                                  "const struct __scythe_item *w = " CURRENT_WORK_ITEM "; if (w) { %s }", body));
     }
     for (uint32_t i = 0; i < source->tokens.count; i++)
-        if (source_token_is(source, i, "__assert_fail") && !source_token_is(source, source_token_beside(source, i, -1), "void"))
+        if (source_token_is(source, i, "__assert_fail") &&
+            !source_token_is(source, source_token_beside(source, i, -1), "void"))
             edit_replace(edits, source->tokens.items[i].span, "__scythe_fail");
 }
 
@@ -104,9 +123,12 @@ static void define_entry(ir_text *out, CXCursor kernel, uint32_t index)
     uint64_t offset = 0;
     for (int i = 0; i < clang_Cursor_getNumArguments(kernel); i++) {
         CXType type = clang_getArgType(passed, i);
-        const char *spelling = type.kind == CXType_Pointer ? "void *" : string_take(out->context, clang_getTypeSpelling(clang_getArgType(declared, i)));
+        const char *spelling = type.kind == CXType_Pointer
+                                   ? "void *"
+                                   : string_take(out->context, clang_getTypeSpelling(clang_getArgType(declared, i)));
         offset = ir_align_up(offset, clang_Type_getAlignOf(type));
-        ir_append(out, "__typeof_unqual__(%s) __a%d; __builtin_memcpy(&__a%d, __block + %lu, sizeof __a%d);\n", spelling, i, i, (unsigned long)offset, i);
+        ir_append(out, "__typeof_unqual__(%s) __a%d; __builtin_memcpy(&__a%d, __block + %lu, sizeof __a%d);\n",
+                  spelling, i, i, (unsigned long)offset, i);
         ir_append(&arguments, "%s__a%d", i ? ", " : "", i);
         offset += clang_Type_getSizeOf(type);
     }
