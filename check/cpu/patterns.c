@@ -60,6 +60,14 @@ PATTERN(own_lists)
         out[i] += in[in[k] % n];
 }
 
+/* Some waves have only small quotients of 64 bits, and some lanes share a total. */
+PATTERN(wide_quotients)
+{
+    long number = i < 100 ? i : i % 3 ? (long)in[i] << 20 : -i;
+    out[i] = number / n + (unsigned long)number % (in[i] % 9 + 1) + number % 7;
+    sy_reduce_add(&out[WORDS - 1 - i % 8 - i / 300], in[i]);
+}
+
 /* Bytes and words of one array, at the same and at different places in each lane. */
 PATTERN(mixed_private)
 {
@@ -82,9 +90,10 @@ PATTERN(huge_private)
     out[i] = own[n % 5 + in[i] % 16 * (LENGTH / 16)];
 }
 
-#define PATTERNS(X) \
-    X(backwards)    \
-    X(after_idle_lane) X(clamped) X(rows_and_columns) X(some_fields) X(all_fields) X(own_lists) X(mixed_private)
+#define PATTERNS(X)    \
+    X(backwards)       \
+    X(after_idle_lane) \
+    X(clamped) X(rows_and_columns) X(some_fields) X(all_fields) X(own_lists) X(wide_quotients) X(mixed_private)
 #define KERNEL(name)                                                           \
     SY_KERNEL static void run_##name(const unsigned *in, unsigned *out, int n) \
     {                                                                          \

@@ -6,6 +6,7 @@ tools_hostcode_libhostcode_la_SOURCES = \
 	%D%/emit/addresses.h \
 	%D%/emit/arithmetic.c \
 	%D%/emit/atomics.c \
+	%D%/emit/atomics.h \
 	%D%/emit/build.c \
 	%D%/emit/bundles.c \
 	%D%/emit/emit.h \
@@ -19,6 +20,7 @@ tools_hostcode_libhostcode_la_SOURCES = \
 	%D%/emit/maths.c \
 	%D%/emit/memory.c \
 	%D%/emit/places.c \
+	%D%/emit/reductions.c \
 	%D%/emit/sub_groups.c \
 	%D%/emit/values.c \
 	%D%/hostcode.c \

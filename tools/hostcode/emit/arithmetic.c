@@ -77,11 +77,11 @@ static LLVMValueRef high_product(const emitter *e, const ir_value *value, LLVMVa
 static LLVMValueRef divide_as_doubles(const emitter *e, const ir_value *value, bool is_signed, LLVMValueRef x,
                                       LLVMValueRef y)
 {
-    LLVMTypeRef type = lane_type(e, value->type == IR_I32 ? IR_F64 : IR_F32);
+    LLVMTypeRef type = lane_type(e, value->type >= IR_I32 ? IR_F64 : IR_F32);
     LLVMOpcode to_float = is_signed ? LLVMSIToFP : LLVMUIToFP;
     LLVMValueRef exact = binary(e, LLVMFDiv, cast(e, to_float, x, type), cast(e, to_float, y, type));
     LLVMValueRef quotient =
-        LLVMBuildFreeze(e->b, cast(e, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, lane_type(e, value->type)), "");
+        LLVMBuildFreeze(e->b, LLVMBuildCast(e->b, is_signed ? LLVMFPToSI : LLVMFPToUI, exact, LLVMTypeOf(x), ""), "");
     return value->op == IR_UDIV || value->op == IR_SDIV ? quotient
                                                         : binary(e, LLVMSub, x, binary(e, LLVMMul, quotient, y));
 }
@@ -92,7 +92,7 @@ static LLVMValueRef divide(const emitter *e, const ir_value *value, LLVMValueRef
     bool is_signed = value->op == IR_SDIV || value->op == IR_SREM;
     if (value->operands[1]->op == IR_CONSTANT && divisor.low != 0 && divisor.low != -1)
         return binary(e, opcodes[value->op], x, y);
-    if (is_vector(x) && value->type != IR_I64) {
+    if (is_vector(x)) {
         bool are_natural = divisor.low >= 0 && e->plan->ranges[value->operands[0]->id].low >= 0;
         return divide_as_doubles(e, value, is_signed || are_natural, x, y);
     }
@@ -101,6 +101,29 @@ static LLVMValueRef divide(const emitter *e, const ir_value *value, LLVMValueRef
     LLVMValueRef traps = compare_constant(e, LLVMIntULE, binary_constant(e, LLVMAdd, y, is_signed), is_signed);
     LLVMValueRef result = binary(e, opcodes[value->op], x, choose(e, traps, integer(LLVMTypeOf(y), 1), y));
     return value->op == IR_SDIV ? choose(e, traps, LLVMBuildNeg(e->b, x, ""), result) : result;
+}
+
+/* Indices are mostly size_t, and mostly small. */
+pieces divide_wide(emitter *e, const ir_value *division)
+{
+    pieces x = vectors_of(e, division->operands[0]), y = vectors_of(e, division->operands[1]), large = {0}, quick = {0};
+    EACH_PIECE (p, e) {
+        LLVMValueRef is_large = compare_constant(e, LLVMIntUGT, binary(e, LLVMOr, x.at[p], y.at[p]), INT32_MAX);
+        large.at[p] = binary(e, LLVMAnd, as_mask(e, is_large), e->mask.at[p]);
+    }
+    fork_in_code fork = begin_if(e, LLVMBuildNot(e->b, any_lane(e, large), ""));
+    EACH_PIECE (p, e) {
+        LLVMValueRef narrow = divide_as_doubles(e, division, true, cast(e, LLVMTrunc, x.at[p], e->i32),
+                                                cast(e, LLVMTrunc, y.at[p], e->i32));
+        quick.at[p] = cast(e, LLVMZExt, narrow, e->i64);
+    }
+    begin_else(e, &fork);
+    lane_loop loop = begin_lanes(e, (pieces[]){x, y}, 2);
+    LLVMValueRef divisor =
+        division->operands[1]->op == IR_CONSTANT ? scalar_of(e, division->operands[1], 0) : loop.operands[1];
+    pieces slow = end_lanes(e, &loop, divide(e, division, loop.operands[0], divisor));
+    end_if(e, &fork);
+    return merge_pieces(e, &fork, quick, slow);
 }
 
 static LLVMValueRef shift(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)

@@ -1,5 +1,7 @@
 /* Atomics and volatile accesses go a lane at a time. One thread runs a whole group, so only global memory needs a lock,
    and what all lanes send to one address is combined first. */
+#include "tools/hostcode/emit/atomics.h"
+
 #include "spirv/lower/collectives.h"
 #include "tools/hostcode/emit/addresses.h"
 
@@ -11,11 +13,6 @@ static const LLVMAtomicRMWBinOp updates[IR_OP_COUNT] = {
 };
 
 static const LLVMAtomicOrdering relaxed = LLVMAtomicOrderingMonotonic;
-
-static bool is_shared(const ir_value *access)
-{
-    return access->operands[0]->type == IR_GLOBAL_PTR || access->operands[0]->type == IR_GENERIC_PTR;
-}
 
 static LLVMValueRef as_bits(const emitter *e, const ir_value *access, LLVMValueRef x)
 {
@@ -45,8 +42,7 @@ static LLVMValueRef update_unshared(emitter *e, const ir_value *access, const LL
     return old;
 }
 
-/* NULL for a store. */
-static LLVMValueRef access_once(emitter *e, const ir_value *access, const LLVMValueRef operands[])
+LLVMValueRef access_once(emitter *e, const ir_value *access, const LLVMValueRef operands[])
 {
     if (access->operand_count == 1)
         return mark(access, load(e, lane_type(e, access->type), operands[0]));
@@ -67,7 +63,7 @@ static LLVMValueRef access_once(emitter *e, const ir_value *access, const LLVMVa
 
 /* ---- many lanes, one address ---- */
 
-static LLVMValueRef identity(const emitter *e, const ir_value *access)
+LLVMValueRef identity(const emitter *e, const ir_value *access)
 {
     ir_type type = accessed_type(access);
     uint64_t bits = ir_identity(e->plan->kernel, access->combine, type)->bits;
@@ -75,8 +71,7 @@ static LLVMValueRef identity(const emitter *e, const ir_value *access)
                             lane_type(e, type));
 }
 
-/* One vector that stands for the values of all active lanes. */
-static LLVMValueRef combine_pieces(emitter *e, const ir_value *access)
+LLVMValueRef combine_pieces(emitter *e, const ir_value *access)
 {
     pieces values = vectors_of(e, access->operands[1]);
     LLVMValueRef total = NULL;
@@ -87,7 +82,7 @@ static LLVMValueRef combine_pieces(emitter *e, const ir_value *access)
     return total;
 }
 
-static LLVMValueRef combine_lanes(emitter *e, ir_op op, LLVMValueRef vector)
+LLVMValueRef combine_lanes(emitter *e, ir_op op, LLVMValueRef vector)
 {
     for (unsigned half = e->plan->lanes / 2; half; half /= 2)
         vector = combine(e, op, slice(e, vector, 0, half), slice(e, vector, half, half));
@@ -133,71 +128,4 @@ pieces emit_atomic(emitter *e, const ir_value *atomic)
             loop.operands[i] = scalar_of(e, atomic->operands[i], 0);
     LLVMValueRef old = access_once(e, atomic, loop.operands);
     return end_lanes(e, &loop, is_used ? old : NULL);
-}
-
-/* ---- reductions: a total is gathered for as long as the address stays the same ---- */
-
-/* So many floats may come into one lane's sum that it is kept as a double. */
-static LLVMValueRef as_total(const emitter *e, const ir_value *reduce, LLVMValueRef x)
-{
-    return reduce->combine == IR_FADD ? LLVMBuildFPCast(e->b, x, shaped_like(x, lane_type(e, IR_F64)), "") : x;
-}
-
-static LLVMValueRef empty_total(const emitter *e, const ir_value *reduce)
-{
-    LLVMValueRef nothing = as_total(e, reduce, identity(e, reduce));
-    return e->plan->lanes > 1 ? splat(e, nothing) : nothing;
-}
-
-void make_accumulators(emitter *e)
-{
-    IR_EACH_BLOCK (block, e->plan->kernel)
-        IR_EACH_INSTRUCTION (value, block) {
-            if (value->op != IR_REDUCE || !is_shared(value) ||
-                !ir_is_uniform_in(&e->plan->uniformity, value->operands[0], block))
-                continue;
-            LLVMValueRef nothing = empty_total(e, value);
-            accumulator sum = {value, new_variable(e, e->pointer), new_variable(e, LLVMTypeOf(nothing))};
-            set(e, sum.address, LLVMConstNull(e->pointer));
-            set(e, sum.total, nothing);
-            IR_PUSH(e->context, e->accumulators, sum);
-        }
-}
-
-static void flush(emitter *e, const accumulator *sum)
-{
-    LLVMValueRef pointer = get(e, sum->address), total = get(e, sum->total);
-    fork_in_code fork = begin_if(e, LLVMBuildIsNotNull(e->b, pointer, ""));
-    if (e->plan->lanes > 1)
-        total = combine_lanes(e, sum->reduce->combine, total);
-    if (sum->reduce->combine == IR_FADD)
-        total = LLVMBuildFPCast(e->b, total, lane_type(e, accessed_type(sum->reduce)), "");
-    access_once(e, sum->reduce, VALUES(pointer, total));
-    end_if(e, &fork);
-    set(e, sum->total, empty_total(e, sum->reduce));
-}
-
-void emit_reduce(emitter *e, const ir_value *reduce)
-{
-    const accumulator *sum = NULL;
-    for (uint32_t i = 0; i < e->accumulators.count; i++)
-        sum = e->accumulators.items[i].reduce == reduce ? &e->accumulators.items[i] : sum;
-    if (!sum) {
-        emit_atomic(e, reduce);
-        return;
-    }
-    LLVMValueRef pointer = scalar_of(e, reduce->operands[0], 0);
-    fork_in_code fork = begin_if(e, LLVMBuildICmp(e->b, LLVMIntEQ, pointer, get(e, sum->address), ""));
-    begin_else(e, &fork);
-    flush(e, sum);
-    set(e, sum->address, pointer);
-    end_if(e, &fork);
-    LLVMValueRef more = e->plan->lanes > 1 ? combine_pieces(e, reduce) : scalar_of(e, reduce->operands[1], 0);
-    set(e, sum->total, combine(e, reduce->combine, get(e, sum->total), as_total(e, reduce, more)));
-}
-
-void flush_accumulators(emitter *e)
-{
-    for (uint32_t i = 0; i < e->accumulators.count; i++)
-        flush(e, &e->accumulators.items[i]);
 }

@@ -24,12 +24,6 @@ typedef struct {
     bool is_used;
 } value_slots;
 
-/* A running total of a REDUCE, and where it belongs. */
-typedef struct {
-    const ir_value *reduce;
-    LLVMValueRef address, total;
-} accumulator;
-
 enum { SPILL_COUNT = 4 };
 
 typedef struct {
@@ -52,7 +46,7 @@ typedef struct {
     LLVMBasicBlockRef wave_end;
     LLVMValueRef spills[SPILL_COUNT];
     const struct bundle **bundles; /* by value id */
-    IR_LIST(accumulator) accumulators;
+    IR_LIST(const struct accumulator *) accumulators;
 
     /* Where the wave is: x, y and z in the box. Each is a variable, unless the wave has a frame. */
     LLVMValueRef place[IR_DIMENSIONS];
@@ -164,7 +158,7 @@ void restore(emitter *e, const ir_value *value, pieces parts);
 void forget_values(emitter *e, uint32_t first, uint32_t end);
 void remark(emitter *e, const char *text);
 
-/* ---- function.c: the loop over the box's waves, and what a wave knows of its place ---- */
+/* ---- function.c ---- */
 
 LLVMValueRef box_field(const emitter *e, LLVMTypeRef type, size_t offset);
 #define BOX_WORD(e, field, d) box_field(e, (e)->i32, offsetof(sy_host_box, field) + (d) * sizeof(uint32_t))
@@ -213,9 +207,12 @@ void emit_instruction(emitter *e, const ir_value *instruction);
 LLVMValueRef compute(emitter *e, const ir_value *value, LLVMValueRef operands[]);
 LLVMValueRef combine(emitter *e, ir_op op, LLVMValueRef x, LLVMValueRef y);
 LLVMValueRef multiply_add(const emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z);
+pieces divide_wide(emitter *e, const ir_value *division);
 pieces emit_maths(emitter *e, const ir_value *value);
-/* Of a vector; NULL if there is no inline code for it. May set `is_hard` to the lanes for which it is wrong. */
-LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef *is_hard);
+/* Of vectors, of which `y` may be NULL. NULL if there is no inline code for it. May set `is_hard` to the lanes for
+ * which it is wrong. */
+LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y,
+                          LLVMValueRef *is_hard);
 void emit_load(emitter *e, const ir_value *load);
 void emit_store(emitter *e, const ir_value *store);
 pieces emit_atomic(emitter *e, const ir_value *atomic);

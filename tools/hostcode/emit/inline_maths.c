@@ -2,34 +2,29 @@
    reduces its argument and sums a short series, with fused multiply-adds. */
 #include "tools/hostcode/emit/emitter.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct {
     int fraction_bits, bias;
     double least_normal, greatest;
-    unsigned exp_terms, sine_terms;
+    unsigned exp_terms, log_terms, sine_terms;
     double ln2[2], pi[3];  /* as sums */
     double greatest_angle; /* that `pi` reduces well enough */
 } float_format;
 
-static const float_format single = {23,
-                                    127,
-                                    0x1p-126,
-                                    0x1.fffffep127,
-                                    8,
-                                    6,
-                                    {0x1.62e430p-1, -0x1.05c610p-29},
-                                    {0x1.921fb6p+1, -0x1.777a5cp-24, -0x1.ee59dap-49},
-                                    1e5};
-static const float_format twice = {52,
-                                   1023,
-                                   0x1p-1022,
-                                   0x1.fffffffffffffp1023,
-                                   14,
-                                   10,
-                                   {M_LN2, 0x1.abc9e3b39803fp-56},
-                                   {M_PI, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109},
-                                   1e9};
+/* clang-format off */
+static const float_format single = {
+    23, 127, FLT_MIN, FLT_MAX, .exp_terms = 8, .sine_terms = 6, .greatest_angle = 1e5,
+    .ln2 = {0x1.62e430p-1, -0x1.05c610p-29}, .pi = {0x1.921fb6p+1, -0x1.777a5cp-24, -0x1.ee59dap-49}};
+static const float_format twice = {
+    52, 1023, DBL_MIN, DBL_MAX, .exp_terms = 14, .log_terms = 9, .sine_terms = 10, .greatest_angle = 1e9,
+    .ln2 = {M_LN2, 0x1.abc9e3b39803fp-56}, .pi = {M_PI, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109}};
+/* Doubles on the way to a float. */
+static const float_format roomy = {52, 1023, DBL_MIN, DBL_MAX, .exp_terms = 8, .log_terms = 5};
+/* clang-format on */
+
+static const double log2_of_2[] = {1, 0}, log10_of_2[] = {0x1.344136p-2, -0x1.ec10c0p-27};
 
 enum { MOST_TERMS = 14, CURRENT_ROUNDING = 4 };
 
@@ -121,11 +116,10 @@ static LLVMValueRef exponential(const workshop *w, LLVMValueRef x, const double 
     LLVMValueRef rounded = add_times(w, number(w, rounder(w)), x, 1 / log_of_2[0]);
     LLVMValueRef n = binary(e, LLVMFSub, rounded, number(w, rounder(w)));
     LLVMValueRef rest = add_times(w, add_times(w, x, n, -log_of_2[0]), n, -log_of_2[1]);
-    LLVMValueRef power = polynomial(w, rest, terms, format->exp_terms);
+    LLVMValueRef sum = polynomial(w, rest, terms, format->exp_terms);
     const char *scale = format == &single ? "llvm.x86.avx512.mask.scalef.ps.512" : "llvm.x86.avx512.mask.scalef.pd.512";
-    power =
-        e->plan->isa->has_mask_registers ? on_each_register(w, scale, power, n) : scale_in_two_steps(w, power, rounded);
-    return choose(e, vanishes, number(w, 0), power);
+    sum = e->plan->isa->has_mask_registers ? on_each_register(w, scale, sum, n) : scale_in_two_steps(w, sum, rounded);
+    return choose(e, vanishes, number(w, 0), sum);
 }
 
 /* ---- logarithms ---- */
@@ -140,7 +134,8 @@ static LLVMValueRef log_near_one(const workshop *w, LLVMValueRef f)
     if (w->format == &single)
         return multiply_add(e, binary(e, LLVMFMul, polynomial(w, f, fit, COUNT_OF(fit)), f), f, f);
     LLVMValueRef s = binary(e, LLVMFDiv, f, binary(e, LLVMFAdd, f, number(w, 2))), square = binary(e, LLVMFMul, s, s);
-    LLVMValueRef rest = multiply_add(e, polynomial(w, square, odd, COUNT_OF(odd)), square, LLVMBuildFNeg(e->b, f, ""));
+    LLVMValueRef rest =
+        multiply_add(e, polynomial(w, square, odd, w->format->log_terms), square, LLVMBuildFNeg(e->b, f, ""));
     return multiply_add(e, s, rest, f);
 }
 
@@ -203,9 +198,19 @@ static LLVMValueRef reciprocal_root(const workshop *w, LLVMValueRef x)
     return choose(e, test(w, LLVMRealORD, excess, 0), better, y);
 }
 
-LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef *is_hard)
+/* Of floats, through doubles, since y magnifies the logarithm's error. */
+static LLVMValueRef power(const emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef *is_hard)
 {
-    static const double log2_of_2[] = {1, 0}, log10_of_2[] = {0x1.344136p-2, -0x1.ec10c0p-27};
+    workshop w = {e, &roomy, shaped_like(x, lane_type(e, IR_F64)), shaped_like(x, e->i64)};
+    LLVMValueRef base = LLVMBuildFPExt(e->b, x, w.type, "");
+    LLVMValueRef exponent = binary(e, LLVMFMul, logarithm(&w, base, true), LLVMBuildFPExt(e->b, y, w.type, ""));
+    *is_hard = binary(e, LLVMOr, is_not_positive_normal(&w, base), test(&w, LLVMRealUNO, exponent, 0));
+    return LLVMBuildFPTrunc(e->b, exponential(&w, exponent, log2_of_2), LLVMTypeOf(x), "");
+}
+
+LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y,
+                          LLVMValueRef *is_hard)
+{
     bool is_single = value->type == IR_F32;
     workshop w = {e, is_single ? &single : &twice, LLVMTypeOf(x), shaped_like(x, is_single ? e->i32 : e->i64)};
     switch (value->op) {
@@ -225,6 +230,8 @@ LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef 
         *is_hard = test(&w, LLVMRealOGT, size, w.format->greatest_angle);
         return sine(&w, x, size, value->op == IR_COS);
     }
+    case IR_POW:
+        return is_single ? power(e, x, y, is_hard) : NULL;
     case IR_RSQRT:
         return is_single && e->plan->isa->has_mask_registers ? reciprocal_root(&w, x) : NULL;
     default:

@@ -36,6 +36,11 @@ static pieces compute_vectors(emitter *e, const ir_value *value)
     return results;
 }
 
+static bool is_power_of_two(const ir_value *value)
+{
+    return value->op == IR_CONSTANT && __builtin_popcountll(value->bits) == 1;
+}
+
 static pieces result_of(emitter *e, const ir_value *value)
 {
     if (value->op == IR_SHUFFLE)
@@ -51,6 +56,9 @@ static pieces result_of(emitter *e, const ir_value *value)
     if (!ir_has(value, IR_IS_PURE))
         ir_fail_at(e->context, IR_INVALID, value->location, "host code cannot do '%s'", ir_ops[value->op].text);
     ir_spread spread = shape_of(e, value).spread;
+    if (spread == IR_SCATTERED && ir_has(value, IR_MAY_TRAP) && value->type == IR_I64 &&
+        !is_power_of_two(value->operands[1]))
+        return divide_wide(e, value);
     return spread == IR_SCATTERED ? compute_vectors(e, value) : compute_scalars(e, value, part_count(e, spread));
 }
 

@@ -87,8 +87,8 @@ static pieces mend_hard_lanes(emitter *e, const ir_value *value, const pieces op
 /* The pieces go through as one long vector, so that their chains of dependent steps are interleaved. */
 static bool compute_inline(emitter *e, const ir_value *value, const pieces operands[], pieces *results)
 {
-    LLVMValueRef is_hard = NULL,
-                 all = inline_maths(e, value, concatenate(e, operands[0].at, e->plan->pieces), &is_hard);
+    LLVMValueRef y = value->op == IR_POW ? concatenate(e, operands[1].at, e->plan->pieces) : NULL, is_hard = NULL;
+    LLVMValueRef all = inline_maths(e, value, concatenate(e, operands[0].at, e->plan->pieces), y, &is_hard);
     if (!all)
         return false;
     pieces hard = {0};
