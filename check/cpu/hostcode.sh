@@ -41,6 +41,12 @@ emits_assembly() {
         cc -c "$scratch/code.s" -o "$scratch/code.o"
 }
 
+# Both copies have a static kernel of one name, and their assembly becomes one file.
+links_twins() {
+    build -flto -c -Dmain=twin "$stepped" -o "$scratch/twin.o" &&
+        build -flto "$stepped" "$scratch/twin.o" -o "$scratch/twins" && "$scratch/twins"
+}
+
 shows_variables() {
     build -g -O0 "$stepped" -o "$scratch/slow" &&
         in_gdb "$scratch/slow" "break stepped.c:$(line_of diverges) if id == 5" run 'print own' 'print other' \
@@ -69,6 +75,8 @@ for isa in avx2 avx512; do
     fi
 done
 expect "--emit=cpu writes assembly" emits_assembly
+expect "link-time optimisation keeps two files' host code apart" links_twins
+[[ $(uname -m) == x86_64 ]] && expect "-masm=intel compiles" build -masm=intel -c "$stepped" -o "$scratch/intel.o"
 expect "gdb stops in a kernel and prints its variables" shows_variables
 expect "a kernel's own C gives the right answer" "$scratch/slow"
 expect "an assertion in it fails the launch" fails_assertion

@@ -9,6 +9,13 @@
 
 #define AVX2_FEATURES "+avx2,+fma,+f16c,+bmi,+bmi2,+popcnt,+fast-gather"
 
+/* The file that the code joins may be in Intel's syntax. */
+#ifdef __x86_64__
+#define SYNTAX "\t.att_syntax\n"
+#else
+#define SYNTAX ""
+#endif
+
 const instruction_set instruction_sets[] = {
     {.name = "plain", .variant = SY_HOST_PLAIN, .tuning = "generic", .features = "", .lanes = 1, .registers = 16},
 #ifdef __x86_64__
@@ -103,7 +110,7 @@ const char *back_end_assemble(ir_context *context, const back_end *self, const c
         fail_with(context, "LLVM cannot compile the host code", message, LLVMDisposeMessage);
     const char *text = LLVMGetBufferStart(buffer);
     ir_text assembly = ir_text_new(context);
-    ir_append(&assembly, "\t.pushsection .text\n");
+    ir_append(&assembly, "\t.pushsection .text\n" SYNTAX);
     append_lines(&assembly, text, text + LLVMGetBufferSize(buffer), label_prefix);
     ir_append(&assembly, "\t.popsection\n");
     LLVMDisposeMemoryBuffer(buffer);

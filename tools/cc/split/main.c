@@ -195,10 +195,9 @@ static bool is_stage(const splitter *self, int stage)
 static hostcode make_host_code(splitter *self, spirv_binary binary)
 {
     uint64_t tag = 0;
-    for (size_t i = 0; i < binary.count; i++)
-        tag = ir_hash(tag, binary.words[i]);
-    for (const char *c = self->source.path; *c; c++)
-        tag = ir_hash(tag, *c);
+    ir_text input = file_read_text(&self->context, self->preprocessed_path);
+    for (size_t i = 0; i < input.length; i++)
+        tag = ir_hash(tag, (unsigned char)input.chars[i]);
     hostcode code = hostcode_make(&self->context, spirv_read(&self->context, binary), (uint32_t)tag);
     if (command_has(&self->command, REPORT_OPTION))
         fputs(code.remarks, stderr);
