@@ -61,6 +61,38 @@ template <class... Numbers> __global__ void add_up(long *out, bool negates, Numb
     *out = (negates ? -1 : 1) * (numbers + ...);
 }
 
+struct Shape {
+    __device__ virtual int corners() const = 0;
+};
+
+template <int Count> struct Polygon : Shape {
+    __device__ int corners() const override
+    {
+        return Count;
+    }
+};
+
+__device__ int2 twice(int2 v)
+{
+    return {2 * v.x, 2 * v.y};
+}
+
+__device__ int2 swapped(int2 v)
+{
+    return {v.y, v.x};
+}
+
+typedef int2 (*Move)(int2);
+__device__ Move moves[] = {twice, swapped};
+
+__global__ void call_indirectly(int *out, Move from_host)
+{
+    Polygon<3> triangle;
+    Polygon<4> square;
+    const Shape *shapes[] = {&triangle, &square};
+    out[threadIdx.x] = from_host(moves[threadIdx.x]({shapes[threadIdx.x]->corners(), 10})).y;
+}
+
 #define TEN(x) x, x, x, x, x, x, x, x, x, x
 
 int main()
@@ -88,6 +120,13 @@ int main()
     EXPECT_ERROR(cudaMemcpyToSymbol(weights, out, 16), cudaErrorInvalidValue);
     EXPECT_ERROR(cudaMemcpyToSymbol(offset, out, 4), cudaErrorInvalidSymbol);
     cudaGetLastError();
+
+    Move second;
+    void (*kernel)(int *, Move) = call_indirectly;
+    EXPECT_OK(cudaMemcpyFromSymbol(&second, moves, sizeof second, sizeof second));
+    kernel<<<1, 2>>>(out, second);
+    finish();
+    EXPECT(out[0] == 6 && out[1] == 10);
 
     long *sum = shared_array<long>(1);
     add_up<<<1, 1>>>(sum, true, TEN((char)1), TEN(10L), TEN((short)100), TEN(1000));

@@ -1,7 +1,7 @@
 /* Every copy and fill is one of a box, which goes to the queue row by row unless its rows touch. */
 #include "lib/cudart/copies.h"
 
-#include "lib/cudart/allocations.h"
+#include "lib/cudart/regions.h"
 
 /* ---- performing ---- */
 

@@ -1,6 +1,6 @@
 /* Calls that CUDA defines as hints or preferences. Each checks what it is given, and no result can depend on it. */
-#include "lib/cudart/allocations.h"
 #include "lib/cudart/modules.h"
+#include "lib/cudart/regions.h"
 #include "lib/cudart/streams.h"
 
 #include <stdatomic.h>

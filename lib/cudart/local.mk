@@ -3,7 +3,6 @@
 noinst_LTLIBRARIES += lib/libcudalayer.la
 lib_libcudalayer_la_SOURCES = \
 	%D%/allocations.c \
-	%D%/allocations.h \
 	%D%/callbacks.c \
 	%D%/callbacks.h \
 	%D%/copies.c \
@@ -19,6 +18,9 @@ lib_libcudalayer_la_SOURCES = \
 	%D%/launch.h \
 	%D%/modules.c \
 	%D%/modules.h \
+	%D%/regions.c \
+	%D%/regions.h \
+	%D%/stream_calls.c \
 	%D%/streams.c \
 	%D%/streams.h \
 	%D%/symbols.c

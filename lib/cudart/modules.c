@@ -1,7 +1,7 @@
 /* The calls that the constructor and destructor of a CUDA object make. */
 #include "lib/cudart/modules.h"
 
-#include "lib/cudart/allocations.h"
+#include "lib/cudart/regions.h"
 #include "lib/cudart/streams.h"
 #include <pthread.h>
 #include <search.h>

@@ -7,28 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A stream is never freed: destroying one must not wait, and a later one takes its place. */
-typedef struct CUstream_st {
-    struct CUstream_st *next;
-    sy_queue *queue;
-    unsigned flags;
-    bool is_destroyed;
-    cudaGraph_t capture;
-
-    sy_event latest;
-    uint64_t submitted, examined; /* counts of operations */
-    uint64_t seen_of_default, seen_by_default;
-} stream;
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static stream default_stream; /* heads the list */
+cuda_stream default_stream;
 static bool is_checking;
 static atomic_bool has_report;
 
 /* ---- waiting ---- */
 
 /* The checker leaves the device usable, so that one run finds every bug. */
-static cudaError_t examine(stream *s)
+static cudaError_t examine(cuda_stream *s)
 {
     s->examined = s->submitted;
     sy_status status = sy_queue_wait(s->queue);
@@ -46,7 +33,7 @@ cudaError_t await_event(sy_event event)
 {
     sy_wait(event);
     pthread_mutex_lock(&lock);
-    for (stream *s = &default_stream; s; s = s->next)
+    for (cuda_stream *s = &default_stream; s; s = s->next)
         if (s->examined != s->submitted && sy_event_done(s->latest))
             examine(s);
     pthread_mutex_unlock(&lock);
@@ -56,7 +43,7 @@ cudaError_t await_event(sy_event event)
 static cudaError_t await_all(void)
 {
     pthread_mutex_lock(&lock);
-    for (const stream *s = &default_stream; s; s = s->next) {
+    for (const cuda_stream *s = &default_stream; s; s = s->next) {
         sy_event latest = s->latest;
         pthread_mutex_unlock(&lock);
         sy_wait(latest);
@@ -111,7 +98,7 @@ const sy_device *device_info(void)
 void device_forget_streams(void)
 {
     pthread_mutex_lock(&lock);
-    for (stream *s = default_stream.next; s; s = s->next)
+    for (cuda_stream *s = default_stream.next; s; s = s->next)
         s->is_destroyed = true;
     pthread_mutex_unlock(&lock);
 }
@@ -124,8 +111,8 @@ cudaError_t cudaDeviceSynchronize(void)
 
 /* ---- submitting ---- */
 
-/* Takes the lock if it succeeds. Each thread's own default stream is the shared one, which only orders more. */
-static cudaError_t take(cudaStream_t handle, stream **result)
+/* Each thread's own default stream is the shared one, which only orders more. */
+cudaError_t stream_lock(cudaStream_t handle, cuda_stream **result)
 {
     cudaError_t error = device_enter();
     if (error)
@@ -140,7 +127,12 @@ static cudaError_t take(cudaStream_t handle, stream **result)
     return cudaErrorInvalidResourceHandle;
 }
 
-static bool catch_up(stream *s, const stream *other, uint64_t *seen)
+void streams_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+static bool catch_up(cuda_stream *s, const cuda_stream *other, uint64_t *seen)
 {
     if (*seen == other->submitted)
         return false;
@@ -150,24 +142,24 @@ static bool catch_up(stream *s, const stream *other, uint64_t *seen)
 }
 
 /* The default stream and each blocking stream wait for each other. Says whether that added anything. */
-static bool order_implicitly(stream *s)
+static bool order_implicitly(cuda_stream *s)
 {
     bool has_waited = false;
     if (s != &default_stream)
         return !(s->flags & cudaStreamNonBlocking) && catch_up(s, &default_stream, &s->seen_of_default);
-    for (stream *other = s->next; other; other = other->next)
+    for (cuda_stream *other = s->next; other; other = other->next)
         if (!(other->flags & cudaStreamNonBlocking))
             has_waited |= catch_up(s, other, &other->seen_by_default);
     return has_waited;
 }
 
-static void note(stream *s, sy_event event)
+static void note(cuda_stream *s, sy_event event)
 {
     s->latest = event;
     s->submitted++;
 }
 
-static cudaError_t perform(stream *s, const operation *work)
+static cudaError_t perform(cuda_stream *s, const operation *work)
 {
     order_implicitly(s);
     note(s, work->perform(s->queue, work));
@@ -181,8 +173,8 @@ static cudaError_t perform(stream *s, const operation *work)
 
 cudaError_t stream_submit(cudaStream_t handle, const operation *work, submission *result)
 {
-    stream *s;
-    cudaError_t error = take(handle, &s);
+    cuda_stream *s;
+    cudaError_t error = stream_lock(handle, &s);
     if (error)
         return error;
     error = s->capture ? graph_append(s->capture, work, NULL) : perform(s, work);
@@ -201,8 +193,8 @@ cudaError_t stream_complete(cudaStream_t handle, const operation *work)
 
 cudaError_t stream_follow(cudaStream_t handle, submission earlier)
 {
-    stream *s;
-    cudaError_t error = take(handle, &s);
+    cuda_stream *s;
+    cudaError_t error = stream_lock(handle, &s);
     if (error)
         return error;
     if (earlier.graph) {
@@ -215,118 +207,14 @@ cudaError_t stream_follow(cudaStream_t handle, submission earlier)
     return cudaSuccess;
 }
 
-/* ---- the calls ---- */
-
-static stream *add_stream(void)
+cudaError_t stream_find_end(cudaStream_t handle, sy_event *end)
 {
-    stream *s = calloc(1, sizeof *s);
-    if (!s || !(s->queue = sy_queue_create(device_info()->id))) {
-        free(s);
-        return NULL;
-    }
-    s->next = default_stream.next;
-    return default_stream.next = s;
-}
-
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *handle, unsigned flags)
-{
-    REQUIRE(handle && flags <= cudaStreamNonBlocking, cudaErrorInvalidValue);
-    stream *s;
-    TRY(take(NULL, &s));
-    while (s && !(s->is_destroyed && sy_event_done(s->latest)))
-        s = s->next;
-    if (s || (s = add_stream())) {
-        s->is_destroyed = false;
-        s->capture = NULL;
-        s->flags = flags;
-    }
-    pthread_mutex_unlock(&lock);
-    *handle = s;
-    return error_return(s ? cudaSuccess : cudaErrorMemoryAllocation);
-}
-
-cudaError_t cudaStreamCreate(cudaStream_t *handle)
-{
-    return cudaStreamCreateWithFlags(handle, cudaStreamDefault);
-}
-
-cudaError_t cudaStreamDestroy(cudaStream_t handle)
-{
-    stream *s;
-    TRY(take(handle, &s));
-    s->is_destroyed = s != &default_stream;
-    pthread_mutex_unlock(&lock);
-    return error_return(s != &default_stream ? cudaSuccess : cudaErrorInvalidResourceHandle);
-}
-
-cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags)
-{
-    REQUIRE(flags, cudaErrorInvalidValue);
-    stream *s;
-    TRY(take(handle, &s));
-    *flags = s->flags;
-    pthread_mutex_unlock(&lock);
-    return cudaSuccess;
-}
-
-static cudaError_t find_end(cudaStream_t handle, sy_event *end)
-{
-    stream *s;
-    TRY(take(handle, &s));
+    cuda_stream *s;
+    TRY(stream_lock(handle, &s));
     if (s == &default_stream && order_implicitly(s))
         note(s, sy_queue_mark(s->queue));
     *end = s->latest;
     cudaError_t error = s->capture ? cudaErrorStreamCaptureUnsupported : cudaSuccess;
-    pthread_mutex_unlock(&lock);
+    streams_unlock();
     return error;
-}
-
-cudaError_t cudaStreamSynchronize(cudaStream_t handle)
-{
-    sy_event end;
-    TRY(find_end(handle, &end));
-    return error_return(await_event(end));
-}
-
-cudaError_t cudaStreamQuery(cudaStream_t handle)
-{
-    sy_event end;
-    TRY(find_end(handle, &end));
-    return error_return(sy_event_done(end) ? await_event(end) : cudaErrorNotReady);
-}
-
-/* ---- capture ---- */
-
-cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status)
-{
-    REQUIRE(status, cudaErrorInvalidValue);
-    stream *s;
-    TRY(take(handle, &s));
-    *status = s->capture ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
-    pthread_mutex_unlock(&lock);
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode)
-{
-    (void)mode;
-    REQUIRE(handle && handle != cudaStreamLegacy, cudaErrorStreamCaptureUnsupported);
-    stream *s;
-    TRY(take(handle, &s));
-    cudaError_t error = s->capture ? cudaErrorIllegalState : cudaGraphCreate(&s->capture, 0);
-    pthread_mutex_unlock(&lock);
-    return error_return(error);
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph)
-{
-    REQUIRE(graph, cudaErrorInvalidValue);
-    stream *s;
-    TRY(take(handle, &s));
-    *graph = s->capture;
-    for (s = &default_stream; s; s = s->next)
-        if (s->capture == *graph)
-            s->capture = NULL;
-    pthread_mutex_unlock(&lock);
-    return error_return(*graph ? cudaSuccess : cudaErrorIllegalState);
 }

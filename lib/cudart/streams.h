@@ -4,6 +4,21 @@
 
 #include "lib/cudart/errors.h"
 
+/* A stream is never freed: destroying one must not wait, and a later one takes its place. */
+typedef struct CUstream_st {
+    struct CUstream_st *next;
+    sy_queue *queue;
+    unsigned flags;
+    bool is_destroyed;
+    cudaGraph_t capture;
+
+    sy_event latest;
+    uint64_t submitted, examined; /* counts of operations */
+    uint64_t seen_of_default, seen_by_default;
+} cuda_stream;
+
+extern cuda_stream default_stream; /* heads the list */
+
 /* The head of a struct that holds all that it needs, so that a graph can keep a copy of its bytes. */
 typedef struct operation {
     /* Returns its last command, or the first that was refused. */
@@ -25,6 +40,12 @@ sy_queue *device_queue(void);
 const sy_device *device_info(void);
 /* Destroys the streams, which are idle. */
 void device_forget_streams(void);
+
+/* Finds the stream and, unless that fails, takes the one lock that guards them all. */
+cudaError_t stream_lock(cudaStream_t handle, cuda_stream **result);
+void streams_unlock(void);
+/* The event after which the stream is idle. */
+cudaError_t stream_find_end(cudaStream_t handle, sy_event *end);
 
 /* `result` may be NULL. */
 cudaError_t stream_submit(cudaStream_t handle, const operation *work, submission *result);

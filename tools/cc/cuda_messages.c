@@ -37,7 +37,7 @@ static const char *refusal(ir_context *context, const library *found)
 
 static const char *reword(ir_context *context, const char *message)
 {
-    if (word_matches("kernel?launch?from?__device__* reference?to?__global__?function*in?__[gd]*", message))
+    if (word_matches("device-side?kernel?call* reference?to?__global__?function*in?__[gd]*", message))
         return "a launch from a kernel is not supported; launch it from the host, or call a __device__ function";
     if (word_matches("'*'?file?not?found*", message)) {
         const char *header = ir_format(context, "%.*s", (int)strcspn(message + 1, "'"), message + 1);

@@ -2,6 +2,7 @@
 #include "tools/import/cuda.h"
 
 #include "tools/import/callees.h"
+#include "tools/import/indirect_calls.h"
 #include <ctype.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -140,6 +141,7 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
                 (cuda_kernel){ir_format(t->context, "%s", name_of(function)), source_name(t, function),
                               launch_bound(function)});
     }
+    make_calls_direct(t->context, module);
     merge_extern_shared(module);
     adopt_variables(t, module, symbols);
     return kernels;
@@ -162,7 +164,7 @@ void check_cuda_call(translator *t, LLVMValueRef call)
     if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
         refuse(t, "inline PTX is not supported; use an intrinsic, or plain C++ under #ifdef __SCYTHE__");
     if (!function)
-        refuse(t, "virtual calls and function pointers are not supported in a kernel; use a switch or a template");
+        return;
     const char *name = name_of(function);
     if (!LLVMIsDeclaration(function) && !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
         refuse(t, "recursion is not supported in a kernel; write '%s' as a loop", demangled(t, function));
@@ -178,6 +180,9 @@ static const char *as_identifier(ir_context *context, const char *name)
 {
     ir_text identifier = ir_text_new(context);
     for (bool has_gap = false; *name; name++) {
+        /* clang names a lambda by its place in the source. */
+        if (strncmp(name, " at ", strlen(" at ")) == 0 && strchr(name, ')'))
+            name = strchr(name, ')');
         bool is_kept = isalnum((unsigned char)*name) || *name == '_';
         if (is_kept)
             ir_append(&identifier, "%s%c", has_gap ? "_" : "", *name);

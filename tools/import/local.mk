@@ -15,6 +15,8 @@ tools_import_libimport_la_SOURCES = \
 	%D%/floats.c \
 	%D%/import.c \
 	%D%/import.h \
+	%D%/indirect_calls.c \
+	%D%/indirect_calls.h \
 	%D%/instructions.c \
 	%D%/integer_calls.c \
 	%D%/integers.c \

@@ -70,15 +70,15 @@ public:
     SY_DEVICE_ unsigned meta_group_size() const { return sy_meta_size; }
     SY_DEVICE_ unsigned sy_mask() const { return sy_lanes; }
 
-    template <class T> SY_DEVICE_ T shfl(T v, unsigned rank) const { return self().sy_from_rank(v, rank % sy_size); }
-    template <class T> SY_DEVICE_ T shfl_up(T v, unsigned delta) const { return self().sy_from_rank(v, sy_rank >= delta ? sy_rank - delta : sy_rank); }
-    template <class T> SY_DEVICE_ T shfl_down(T v, unsigned delta) const { return self().sy_from_rank(v, sy_rank + delta < sy_size ? sy_rank + delta : sy_rank); }
-    template <class T> SY_DEVICE_ T shfl_xor(T v, unsigned bits) const { return shfl(v, sy_rank ^ bits); }
+    template <class Value> SY_DEVICE_ Value shfl(Value v, unsigned rank) const { return self().sy_from_rank(v, rank % sy_size); }
+    template <class Value> SY_DEVICE_ Value shfl_up(Value v, unsigned delta) const { return self().sy_from_rank(v, sy_rank >= delta ? sy_rank - delta : sy_rank); }
+    template <class Value> SY_DEVICE_ Value shfl_down(Value v, unsigned delta) const { return self().sy_from_rank(v, sy_rank + delta < sy_size ? sy_rank + delta : sy_rank); }
+    template <class Value> SY_DEVICE_ Value shfl_xor(Value v, unsigned bits) const { return shfl(v, sy_rank ^ bits); }
     SY_DEVICE_ int any(int p) const { return ballot(p) != 0; }
     SY_DEVICE_ int all(int p) const { return ballot(!p) == 0; }
     SY_DEVICE_ unsigned ballot(int p) const { return self().sy_ranks_of(__ballot_sync(sy_lanes, p)); }
-    template <class T> SY_DEVICE_ unsigned match_any(T v) const { return self().sy_ranks_of(__match_any_sync(sy_lanes, v)); }
-    template <class T> SY_DEVICE_ unsigned match_all(T v, int &are_alike) const
+    template <class Value> SY_DEVICE_ unsigned match_any(Value v) const { return self().sy_ranks_of(__match_any_sync(sy_lanes, v)); }
+    template <class Value> SY_DEVICE_ unsigned match_all(Value v, int &are_alike) const
     {
         return self().sy_ranks_of(__match_all_sync(sy_lanes, v, &are_alike));
     }
@@ -96,11 +96,11 @@ template <unsigned Size> struct sy_tile_ : sy_lane_group_<sy_tile_<Size>> {
     static SY_DEVICE_ constexpr unsigned num_threads() { return Size; }
     static SY_DEVICE_ unsigned thread_rank() { return (Size > 32 ? sy_rank_in_block_() : sy_lane_id_()) % Size; }
 
-    template <class T> static SY_DEVICE_ T sy_from_rank(T v, unsigned rank)
+    template <class Value> static SY_DEVICE_ Value sy_from_rank(Value v, unsigned rank)
     {
         if (Size <= 32)
             return sy_from_lane_(sy_tile_lanes_(Size), v, sy_lane_at_(rank, Size));
-        __shared__ __align__(alignof(T)) char values[Size > 32 ? 1024 : 1][sizeof(T)];
+        __shared__ __align__(alignof(Value)) char values[Size > 32 ? 1024 : 1][sizeof(Value)];
         __builtin_memcpy(values[sy_rank_in_block_()], &v, sizeof v);
         __syncthreads();
         __builtin_memcpy((void *)&v, values[sy_rank_in_block_() - thread_rank() + rank], sizeof v);
@@ -124,7 +124,7 @@ struct coalesced_group : sy_lane_group_<coalesced_group> {
         : sy_lane_group_({lanes, (unsigned)__popc(lanes), (unsigned)__popc(lanes & ((1u << sy_lane_id_()) - 1))},
                          meta_rank, meta_size) {}
 
-    template <class T> SY_DEVICE_ T sy_from_rank(T v, unsigned rank) const
+    template <class Value> SY_DEVICE_ Value sy_from_rank(Value v, unsigned rank) const
     {
         return sy_from_lane_(sy_lanes, v, __fns(sy_lanes, 0, rank + 1));
     }
@@ -142,7 +142,7 @@ template <unsigned MostThreads = 1024> struct block_tile_memory {};
 
 SY_DEVICE_ grid_group this_grid() { return {}; }
 SY_DEVICE_ thread_block this_thread_block() { return {}; }
-template <unsigned N> SY_DEVICE_ thread_block this_thread_block(block_tile_memory<N> &) { return {}; }
+template <unsigned MostThreads> SY_DEVICE_ thread_block this_thread_block(block_tile_memory<MostThreads> &) { return {}; }
 SY_DEVICE_ thread_block_tile<1> this_thread() { return sy_tile_<1>(0, 1); }
 SY_DEVICE_ coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
@@ -185,33 +185,33 @@ template <class Group> SY_DEVICE_ coalesced_group binary_partition(const Group &
 /* ---- reductions, scans and copies ---- */
 
 #define SY_OPERATOR_(name, result) \
-    template <class T> struct name { SY_DEVICE_ T operator()(T x, T y) const { return result; } };
+    template <class Value> struct name { SY_DEVICE_ Value operator()(Value x, Value y) const { return result; } };
 SY_OPERATOR_(plus, x + y) SY_OPERATOR_(less, y < x ? y : x) SY_OPERATOR_(greater, x < y ? y : x)
 SY_OPERATOR_(bit_and, x & y) SY_OPERATOR_(bit_or, x | y) SY_OPERATOR_(bit_xor, x ^ y)
 
-template <class Group, class T, class Operator = plus<T>>
-SY_DEVICE_ T inclusive_scan(const Group &group, T v, Operator combine = {})
+template <class Group, class Value, class Operator = plus<Value>>
+SY_DEVICE_ Value inclusive_scan(const Group &group, Value v, Operator combine = {})
 {
     for (unsigned step = 1; step < group.size(); step *= 2) {
-        T below = group.shfl_up(v, step);
-        v = group.thread_rank() >= step ? (T)combine(below, v) : v;
+        Value below = group.shfl_up(v, step);
+        v = group.thread_rank() >= step ? (Value)combine(below, v) : v;
     }
     return v;
 }
 
-template <class Group, class T, class Operator = plus<T>>
-SY_DEVICE_ T exclusive_scan(const Group &group, T v, Operator combine = {})
+template <class Group, class Value, class Operator = plus<Value>>
+SY_DEVICE_ Value exclusive_scan(const Group &group, Value v, Operator combine = {})
 {
-    T below = group.shfl_up(inclusive_scan(group, v, combine), 1);
-    return group.thread_rank() ? below : T{};
+    Value below = group.shfl_up(inclusive_scan(group, v, combine), 1);
+    return group.thread_rank() ? below : Value{};
 }
 
-template <class T, class Operator> SY_DEVICE_ T reduce(const coalesced_group &group, T v, Operator combine)
+template <class Value, class Operator> SY_DEVICE_ Value reduce(const coalesced_group &group, Value v, Operator combine)
 {
     return group.shfl(inclusive_scan(group, v, combine), group.size() - 1);
 }
 
-template <unsigned Size, class T, class Operator> SY_DEVICE_ T reduce(const sy_tile_<Size> &tile, T v, Operator combine)
+template <unsigned Size, class Value, class Operator> SY_DEVICE_ Value reduce(const sy_tile_<Size> &tile, Value v, Operator combine)
 {
 #pragma unroll
     for (unsigned bit = Size / 2; bit > 0; bit /= 2)
@@ -219,11 +219,11 @@ template <unsigned Size, class T, class Operator> SY_DEVICE_ T reduce(const sy_t
     return v;
 }
 
-template <class Group, class T> SY_DEVICE_ void memcpy_async(const Group &group, T *to, const T *from, size_t bytes)
+template <class Group, class Value> SY_DEVICE_ void memcpy_async(const Group &group, Value *to, const Value *from, size_t bytes)
 {
-    for (size_t i = group.thread_rank(); i < bytes / sizeof(T); i += group.size())
+    for (size_t i = group.thread_rank(); i < bytes / sizeof(Value); i += group.size())
         to[i] = from[i];
-    for (size_t i = bytes - bytes % sizeof(T) + group.thread_rank(); i < bytes; i += group.size())
+    for (size_t i = bytes - bytes % sizeof(Value) + group.thread_rank(); i < bytes; i += group.size())
         ((char *)to)[i] = ((const char *)from)[i];
 }
 

@@ -44,15 +44,15 @@ cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attribu
 
 /* ---- streams and events ---- */
 
-cudaError_t cudaStreamCreate(cudaStream_t *stream);
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
+cudaError_t cudaStreamCreate(cudaStream_t *handle);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *handle, unsigned flags);
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags);
+cudaError_t cudaStreamDestroy(cudaStream_t handle);
+cudaError_t cudaStreamGetFlags(cudaStream_t handle, unsigned *flags);
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int *priority);
 cudaError_t cudaDeviceGetStreamPriorityRange(int *least, int *greatest);
-cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamQuery(cudaStream_t stream);
+cudaError_t cudaStreamSynchronize(cudaStream_t handle);
+cudaError_t cudaStreamQuery(cudaStream_t handle);
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags SY_DEFAULT_(0));
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *user, unsigned flags);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *user);
@@ -105,27 +105,27 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, SY
 
 /* ---- symbols ---- */
 
-cudaError_t cudaGetSymbolAddress(void **address, const void *symbol);
-cudaError_t cudaGetSymbolSize(size_t *bytes, const void *symbol);
-cudaError_t cudaMemcpyToSymbol(const void *symbol, const void *from, size_t bytes, size_t offset SY_DEFAULT_(0),
+cudaError_t cudaGetSymbolAddress(void **address, const void *shadow);
+cudaError_t cudaGetSymbolSize(size_t *bytes, const void *shadow);
+cudaError_t cudaMemcpyToSymbol(const void *shadow, const void *from, size_t bytes, size_t offset SY_DEFAULT_(0),
                                enum cudaMemcpyKind kind SY_DEFAULT_(cudaMemcpyHostToDevice));
-cudaError_t cudaMemcpyFromSymbol(void *to, const void *symbol, size_t bytes, size_t offset SY_DEFAULT_(0),
+cudaError_t cudaMemcpyFromSymbol(void *to, const void *shadow, size_t bytes, size_t offset SY_DEFAULT_(0),
                                  enum cudaMemcpyKind kind SY_DEFAULT_(cudaMemcpyDeviceToHost));
-cudaError_t cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t bytes, size_t offset,
+cudaError_t cudaMemcpyToSymbolAsync(const void *shadow, const void *from, size_t bytes, size_t offset,
                                     enum cudaMemcpyKind kind, SY_ON_STREAM_);
-cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t bytes, size_t offset,
+cudaError_t cudaMemcpyFromSymbolAsync(void *to, const void *shadow, size_t bytes, size_t offset,
                                       enum cudaMemcpyKind kind, SY_ON_STREAM_);
 
 /* ---- kernels ---- */
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
                              cudaStream_t stream);
-cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+cudaError_t cudaLaunchCooperativeKernel(const void *stub, dim3 grid, dim3 block, void **arguments,
                                         size_t shared_bytes, cudaStream_t stream);
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel)
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *stub)
     SY_OWN_LAYOUT_(cudaFuncGetAttributes);
-cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value);
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int block_size,
+cudaError_t cudaFuncSetAttribute(const void *stub, enum cudaFuncAttribute attribute, int value);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *stub, int block_size,
                                                           size_t shared_bytes);
 
 /* clang calls these for <<<...>>>. */
@@ -138,9 +138,9 @@ unsigned __hipPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes =
 
 #define SY_NEW_NODE_ cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t after_count
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, enum cudaStreamCaptureMode mode);
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph);
-cudaError_t cudaStreamIsCapturing(cudaStream_t stream, enum cudaStreamCaptureStatus *status);
+cudaError_t cudaStreamBeginCapture(cudaStream_t handle, enum cudaStreamCaptureMode mode);
+cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t *graph);
+cudaError_t cudaStreamIsCapturing(cudaStream_t handle, enum cudaStreamCaptureStatus *status);
 cudaError_t cudaGraphCreate(cudaGraph_t *graph, unsigned flags);
 cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph);
 cudaError_t cudaGraphDestroy(cudaGraph_t graph);
@@ -171,8 +171,8 @@ cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig preference);
-cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache preference);
-cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig preference);
+cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache preference);
+cudaError_t cudaFuncSetSharedMemConfig(const void *stub, enum cudaSharedMemConfig preference);
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, int device);
 cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, int device, SY_ON_STREAM_);
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t bytes SY_DEFAULT_(0),

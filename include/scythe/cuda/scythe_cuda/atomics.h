@@ -5,20 +5,20 @@
 #include "threads.h"
 
 /* clang-format off */
-#define SY_SCOPES_(T, name, parameters, result) \
-    SY_YIELDING_ SY_DEVICE_ T name parameters { return result; } \
-    SY_YIELDING_ SY_DEVICE_ T name##_block parameters { return result; } \
-    SY_YIELDING_ SY_DEVICE_ T name##_system parameters { return result; }
-#define SY_ATOMIC_(T, suffix, name, operation) \
-    SY_IMPORTED_(T, atomic_##operation##__##suffix, T *, T) \
-    SY_SCOPES_(T, name, (T *p, T v), sy_atomic_##operation##__##suffix##_(p, v))
-#define SY_CUDA_INTEGER_ATOMICS_(T, suffix) \
-    SY_ATOMIC_(T, suffix, atomicAdd, add) SY_ATOMIC_(T, suffix, atomicSub, sub) \
-    SY_ATOMIC_(T, suffix, atomicMin, min) SY_ATOMIC_(T, suffix, atomicMax, max) \
-    SY_ATOMIC_(T, suffix, atomicAnd, and) SY_ATOMIC_(T, suffix, atomicOr, or) SY_ATOMIC_(T, suffix, atomicXor, xor) \
-    SY_ATOMIC_(T, suffix, atomicExch, exchange) \
-    SY_IMPORTED_(T, atomic_cas__##suffix, T *, T, T) \
-    SY_SCOPES_(T, atomicCAS, (T *p, T expected, T desired), sy_atomic_cas__##suffix##_(p, expected, desired))
+#define SY_SCOPES_(Value, name, parameters, result) \
+    SY_YIELDING_ SY_DEVICE_ Value name parameters { return result; } \
+    SY_YIELDING_ SY_DEVICE_ Value name##_block parameters { return result; } \
+    SY_YIELDING_ SY_DEVICE_ Value name##_system parameters { return result; }
+#define SY_ATOMIC_(Value, suffix, name, operation) \
+    SY_IMPORTED_(Value, atomic_##operation##__##suffix, Value *, Value) \
+    SY_SCOPES_(Value, name, (Value *p, Value v), sy_atomic_##operation##__##suffix##_(p, v))
+#define SY_CUDA_INTEGER_ATOMICS_(Value, suffix) \
+    SY_ATOMIC_(Value, suffix, atomicAdd, add) SY_ATOMIC_(Value, suffix, atomicSub, sub) \
+    SY_ATOMIC_(Value, suffix, atomicMin, min) SY_ATOMIC_(Value, suffix, atomicMax, max) \
+    SY_ATOMIC_(Value, suffix, atomicAnd, and) SY_ATOMIC_(Value, suffix, atomicOr, or) SY_ATOMIC_(Value, suffix, atomicXor, xor) \
+    SY_ATOMIC_(Value, suffix, atomicExch, exchange) \
+    SY_IMPORTED_(Value, atomic_cas__##suffix, Value *, Value, Value) \
+    SY_SCOPES_(Value, atomicCAS, (Value *p, Value expected, Value desired), sy_atomic_cas__##suffix##_(p, expected, desired))
 
 SY_CUDA_INTEGER_ATOMICS_(int, int)
 SY_CUDA_INTEGER_ATOMICS_(unsigned, uint)
@@ -36,10 +36,10 @@ SY_YIELDING_ SY_DEVICE_ unsigned short atomicCAS(unsigned short *p, unsigned sho
 }
 
 /* Replaces *p by update(*p), and returns the old value. */
-template <class T, class Update> SY_DEVICE_ T sy_atomic_update_(T *p, Update update)
+template <class Value, class Update> SY_DEVICE_ Value sy_atomic_update_(Value *p, Update update)
 {
-    T old = __atomic_load_n(p, __ATOMIC_RELAXED);
-    for (T found; (found = atomicCAS(p, old, update(old))) != old;)
+    Value old = __atomic_load_n(p, __ATOMIC_RELAXED);
+    for (Value found; (found = atomicCAS(p, old, update(old))) != old;)
         old = found;
     return old;
 }

@@ -53,44 +53,44 @@ SY_DEVICE_ unsigned __fns(unsigned mask, unsigned base, int n)
     return ~0u;
 }
 
-/* ---- words as vectors, whose parts have type T ---- */
+/* ---- words as vectors, whose parts have type Value ---- */
 
-template <class T> SY_DEVICE_ int sy_part_(unsigned word, unsigned i) { return (T)(word >> 8 * sizeof(T) * i); }
+template <class Value> SY_DEVICE_ int sy_part_(unsigned word, unsigned i) { return (Value)(word >> 8 * sizeof(Value) * i); }
 
-template <class T> SY_DEVICE_ int sy_saturated_(int x)
+template <class Value> SY_DEVICE_ int sy_saturated_(int x)
 {
-    int least = (T)-1 < 0 ? -(1 << (8 * sizeof(T) - 1)) : 0, most = least + (1 << 8 * sizeof(T)) - 1;
+    int least = (Value)-1 < 0 ? -(1 << (8 * sizeof(Value) - 1)) : 0, most = least + (1 << 8 * sizeof(Value)) - 1;
     return x < least ? least : x > most ? most : x;
 }
 
-template <class T, class F> SY_DEVICE_ unsigned sy_each_part_(unsigned x, unsigned y, F f)
+template <class Value, class Function> SY_DEVICE_ unsigned sy_each_part_(unsigned x, unsigned y, Function f)
 {
-    unsigned result = 0, bits = 8 * sizeof(T);
-    for (unsigned i = 0; i < 4 / sizeof(T); i++)
-        result |= (f(sy_part_<T>(x, i), sy_part_<T>(y, i)) & ((1u << bits) - 1)) << bits * i;
+    unsigned result = 0, bits = 8 * sizeof(Value);
+    for (unsigned i = 0; i < 4 / sizeof(Value); i++)
+        result |= (f(sy_part_<Value>(x, i), sy_part_<Value>(y, i)) & ((1u << bits) - 1)) << bits * i;
     return result;
 }
 
-template <class X, class Y> SY_DEVICE_ unsigned sy_dot_(unsigned x, unsigned y, unsigned sum)
+template <class Left, class Right> SY_DEVICE_ unsigned sy_dot_(unsigned x, unsigned y, unsigned sum)
 {
-    for (unsigned i = 0; i < 4 / sizeof(X); i++)
-        sum += sy_part_<X>(x, i) * sy_part_<Y>(y, i);
+    for (unsigned i = 0; i < 4 / sizeof(Left); i++)
+        sum += sy_part_<Left>(x, i) * sy_part_<Right>(y, i);
     return sum;
 }
 
-#define SY_DOTS_(T, Byte, Half, Bytes) \
-    SY_DEVICE_ T __dp4a(T x, T y, T sum) { return sy_dot_<Byte, Byte>(x, y, sum); } \
-    SY_DEVICE_ T __dp4a(Bytes x, Bytes y, T sum) { return __dp4a(__builtin_bit_cast(T, x), __builtin_bit_cast(T, y), sum); } \
-    SY_DEVICE_ T __dp2a_lo(T x, T y, T sum) { return sy_dot_<Half, Byte>(x, y, sum); } \
-    SY_DEVICE_ T __dp2a_hi(T x, T y, T sum) { return sy_dot_<Half, Byte>(x, y >> 16, sum); }
+#define SY_DOTS_(Value, Byte, Half, Bytes) \
+    SY_DEVICE_ Value __dp4a(Value x, Value y, Value sum) { return sy_dot_<Byte, Byte>(x, y, sum); } \
+    SY_DEVICE_ Value __dp4a(Bytes x, Bytes y, Value sum) { return __dp4a(__builtin_bit_cast(Value, x), __builtin_bit_cast(Value, y), sum); } \
+    SY_DEVICE_ Value __dp2a_lo(Value x, Value y, Value sum) { return sy_dot_<Half, Byte>(x, y, sum); } \
+    SY_DEVICE_ Value __dp2a_hi(Value x, Value y, Value sum) { return sy_dot_<Half, Byte>(x, y >> 16, sum); }
 SY_DOTS_(int, signed char, short, char4)
 SY_DOTS_(unsigned, unsigned char, unsigned short, uchar4)
 
 /* `of_parts` is an expression in the parts `a` and `b`. As templates these cost little until they are used. */
 #define SY_PACKED_AS_(name, Part, of_parts) \
-    template <class T = Part> SY_DEVICE_ unsigned name(unsigned x, unsigned y = 0) \
+    template <class Value = Part> SY_DEVICE_ unsigned name(unsigned x, unsigned y = 0) \
     { \
-        return sy_each_part_<T>(x, y, [](int a, int b) __attribute__((nodebug)) -> int { return of_parts; }); \
+        return sy_each_part_<Value>(x, y, [](int a, int b) __attribute__((nodebug)) -> int { return of_parts; }); \
     }
 #define SY_PACKED_(name, sign, of_parts) \
     SY_PACKED_AS_(name##2, sign short, of_parts) SY_PACKED_AS_(name##4, sign char, of_parts)
@@ -98,10 +98,10 @@ SY_DOTS_(unsigned, unsigned char, unsigned short, uchar4)
     SY_PACKED_(name##s##tail, signed, of_parts) SY_PACKED_(name##u##tail, unsigned, of_parts)
 #define SY_PACKED_ORDER_(name, test) SY_PACKED_PAIR_(__vset##name, , test) SY_PACKED_PAIR_(__vcmp##name, , -(test))
 
-SY_PACKED_(__vadd, signed, a + b)                SY_PACKED_PAIR_(__vadd, s, sy_saturated_<T>(a + b))
-SY_PACKED_(__vsub, signed, a - b)                SY_PACKED_PAIR_(__vsub, s, sy_saturated_<T>(a - b))
-SY_PACKED_(__vneg, signed, -a)                   SY_PACKED_(__vnegss, signed, sy_saturated_<T>(-a))
-SY_PACKED_(__vabs, signed, a < 0 ? -a : a)       SY_PACKED_(__vabsss, signed, sy_saturated_<T>(a < 0 ? -a : a))
+SY_PACKED_(__vadd, signed, a + b)                SY_PACKED_PAIR_(__vadd, s, sy_saturated_<Value>(a + b))
+SY_PACKED_(__vsub, signed, a - b)                SY_PACKED_PAIR_(__vsub, s, sy_saturated_<Value>(a - b))
+SY_PACKED_(__vneg, signed, -a)                   SY_PACKED_(__vnegss, signed, sy_saturated_<Value>(-a))
+SY_PACKED_(__vabs, signed, a < 0 ? -a : a)       SY_PACKED_(__vabsss, signed, sy_saturated_<Value>(a < 0 ? -a : a))
 SY_PACKED_(__vhaddu, unsigned, (a + b) / 2)      SY_PACKED_PAIR_(__vavg, , (a + b + (a + b >= 0)) >> 1)
 SY_PACKED_PAIR_(__vmin, , a < b ? a : b)         SY_PACKED_PAIR_(__vmax, , a > b ? a : b)
 SY_PACKED_(__vseteq, signed, a == b)             SY_PACKED_(__vcmpeq, signed, -(a == b))
@@ -110,16 +110,16 @@ SY_PACKED_ORDER_(lt, a < b)                      SY_PACKED_ORDER_(le, a <= b)
 SY_PACKED_ORDER_(gt, a > b)                      SY_PACKED_ORDER_(ge, a >= b)
 SY_PACKED_PAIR_(__vabsdiff, , a < b ? b - a : a - b)
 
-template <class T> SY_DEVICE_ unsigned sy_distance_(unsigned x, unsigned y)
+template <class Value> SY_DEVICE_ unsigned sy_distance_(unsigned x, unsigned y)
 {
     unsigned sum = 0;
-    for (unsigned i = 0; i < 4 / sizeof(T); i++)
-        sum = __sad(sy_part_<T>(x, i), sy_part_<T>(y, i), sum);
+    for (unsigned i = 0; i < 4 / sizeof(Value); i++)
+        sum = __sad(sy_part_<Value>(x, i), sy_part_<Value>(y, i), sum);
     return sum;
 }
 
 #define SY_DISTANCE_(name, Part) \
-    template <class T = Part> SY_DEVICE_ unsigned name(unsigned x, unsigned y) { return sy_distance_<T>(x, y); }
+    template <class Value = Part> SY_DEVICE_ unsigned name(unsigned x, unsigned y) { return sy_distance_<Value>(x, y); }
 SY_DISTANCE_(__vsads2, short) SY_DISTANCE_(__vsadu2, unsigned short)
 SY_DISTANCE_(__vsads4, signed char) SY_DISTANCE_(__vsadu4, unsigned char)
 /* clang-format on */

@@ -10,14 +10,14 @@
 
 /* ---- min and max ---- */
 
-#define SY_EXTREMES_(prefix, T, X, Y) \
-    SY_MATHS_ T prefix##min(X x, Y y) { return (T)x < (T)y ? x : y; } \
-    SY_MATHS_ T prefix##max(X x, Y y) { return (T)x > (T)y ? x : y; }
+#define SY_EXTREMES_(prefix, Value, Left, Right) \
+    SY_MATHS_ Value prefix##min(Left x, Right y) { return (Value)x < (Value)y ? x : y; } \
+    SY_MATHS_ Value prefix##max(Left x, Right y) { return (Value)x > (Value)y ? x : y; }
 #define SY_INTEGER_EXTREMES_(S, U) \
     SY_EXTREMES_(, S, S, S) SY_EXTREMES_(, U, U, U) SY_EXTREMES_(, U, S, U) SY_EXTREMES_(, U, U, S)
-#define SY_FLOAT_EXTREMES_(T, X, Y) \
-    SY_MATHS_ T min(X x, Y y) { return fmin((T)x, (T)y); } \
-    SY_MATHS_ T max(X x, Y y) { return fmax((T)x, (T)y); }
+#define SY_FLOAT_EXTREMES_(Value, Left, Right) \
+    SY_MATHS_ Value min(Left x, Right y) { return fmin((Value)x, (Value)y); } \
+    SY_MATHS_ Value max(Left x, Right y) { return fmax((Value)x, (Value)y); }
 
 SY_INTEGER_EXTREMES_(int, unsigned)
 SY_INTEGER_EXTREMES_(long, unsigned long)
@@ -34,52 +34,52 @@ SY_IMPORTED_(float, rsqrt__float, float)
 SY_IMPORTED_(double, rsqrt__double, double)
 SY_DEVICE_ float sy_rsqrt_(float x) { return sy_rsqrt__float_(x); }
 SY_DEVICE_ double sy_rsqrt_(double x) { return sy_rsqrt__double_(x); }
-template <class T> inline T sy_rsqrt_(T x) { return 1 / sqrt(x); }
+template <class Value> inline Value sy_rsqrt_(Value x) { return 1 / sqrt(x); }
 
-template <class T> SY_BOTH_ void sy_sincospi_(T x, T *sine, T *cosine)
+template <class Value> SY_BOTH_ void sy_sincospi_(Value x, Value *sine, Value *cosine)
 {
     /* Taking away whole quarter turns is exact. */
     x -= 2 * rint(x / 2);
-    T quarters = rint(2 * x), angle = (x - quarters / 2) * (T)M_PI, s = sin(angle), c = cos(angle);
+    Value quarters = rint(2 * x), angle = (x - quarters / 2) * (Value)M_PI, s = sin(angle), c = cos(angle);
     bool is_odd = fabs(quarters) == 1, is_half_turn = fabs(quarters) == 2;
     *sine = is_odd ? quarters * c : is_half_turn ? -s : s;
     *cosine = is_odd ? 0 - quarters * s : is_half_turn ? -c : c;
 }
 
-template <class T> SY_BOTH_ T sy_sinpi_(T x) { T s, c; sy_sincospi_(x, &s, &c); return s; }
-template <class T> SY_BOTH_ T sy_cospi_(T x) { T s, c; sy_sincospi_(x, &s, &c); return c; }
+template <class Value> SY_BOTH_ Value sy_sinpi_(Value x) { Value s, c; sy_sincospi_(x, &s, &c); return s; }
+template <class Value> SY_BOTH_ Value sy_cospi_(Value x) { Value s, c; sy_sincospi_(x, &s, &c); return c; }
 
 /* The x >= 0 with erf(x) = y and erfc(x) = q, of which the smaller is exact. Winitzki's formula is good to two digits,
    and each of Halley's steps triples them. */
-template <class T> SY_BOTH_ T sy_inverse_erf_(T y, T q)
+template <class Value> SY_BOTH_ Value sy_inverse_erf_(Value y, Value q)
 {
     bool is_tail = q < y;
-    T w = is_tail ? log(q * (2 - q)) : log1p(-y * y), middle = (T)4.33075 + w / 2;
-    T x = y < (T)0.1 ? y * (T)0.8862 : sqrt(sqrt(middle * middle - w * (T)6.80272) - middle);
-    for (int i = 0; i < (sizeof(T) == 4 ? 2 : 4); i++) {
-        T step = (is_tail ? q - erfc(x) : erf(x) - y) / ((T)M_2_SQRTPI * exp(-x * x));
+    Value w = is_tail ? log(q * (2 - q)) : log1p(-y * y), middle = (Value)4.33075 + w / 2;
+    Value x = y < (Value)0.1 ? y * (Value)0.8862 : sqrt(sqrt(middle * middle - w * (Value)6.80272) - middle);
+    for (int i = 0; i < (sizeof(Value) == 4 ? 2 : 4); i++) {
+        Value step = (is_tail ? q - erfc(x) : erf(x) - y) / ((Value)M_2_SQRTPI * exp(-x * x));
         x -= step / (1 + x * step);
     }
     return q == 0 ? INFINITY : x;
 }
 
-template <class T> SY_BOTH_ T sy_erfinv_(T y) { return copysign(sy_inverse_erf_(fabs(y), 1 - fabs(y)), y); }
-template <class T> SY_BOTH_ T sy_erfcinv_(T q) { return copysign(sy_inverse_erf_(fabs(1 - q), q > 1 ? 2 - q : q), 1 - q); }
+template <class Value> SY_BOTH_ Value sy_erfinv_(Value y) { return copysign(sy_inverse_erf_(fabs(y), 1 - fabs(y)), y); }
+template <class Value> SY_BOTH_ Value sy_erfcinv_(Value q) { return copysign(sy_inverse_erf_(fabs(1 - q), q > 1 ? 2 - q : q), 1 - q); }
 
 /* Past 9 the product would soon underflow, and a continued fraction is short. */
-template <class T> SY_BOTH_ T sy_erfcx_(T x)
+template <class Value> SY_BOTH_ Value sy_erfcx_(Value x)
 {
     if (!(x > 9))
         return erfc(x) * exp(x * x) * (1 + (x > -27 ? fma(x, x, -(x * x)) : 0));
-    T fraction = x;
+    Value fraction = x;
     for (int k = 12; k > 0; k--)
         fraction = x + k / (2 * fraction);
-    return (T)M_2_SQRTPI / (2 * fraction);
+    return (Value)M_2_SQRTPI / (2 * fraction);
 }
 
-/* `result` is in terms of the parameters and their type T. */
+/* `result` is in terms of the parameters and their type Value. */
 #define SY_FUNCTION_AS_(name, Type, parameters, result) \
-    template <class T = Type> SY_BOTH_ Type name parameters { return result; }
+    template <class Value = Type> SY_BOTH_ Type name parameters { return result; }
 #define SY_UNARY_FUNCTION_(name, result) \
     SY_FUNCTION_AS_(name, double, (double x), result) SY_FUNCTION_AS_(name, float, (float x), result) \
     SY_FUNCTION_AS_(name##f, float, (float x), result)
@@ -91,21 +91,21 @@ template <class T> SY_BOTH_ T sy_erfcx_(T x)
     SY_FUNCTION_AS_(rnorm4d##f, Type, (Type x, Type y, Type z, Type w), 1 / norm4d##f(x, y, z, w)) \
     SY_FUNCTION_AS_(fdivide##f, Type, (Type x, Type y), x / y)
 
-SY_UNARY_FUNCTION_(rsqrt, sy_rsqrt_((T)x))
-SY_UNARY_FUNCTION_(rcbrt, 1 / cbrt((T)x))
-SY_UNARY_FUNCTION_(sinpi, sy_sinpi_<T>(x))
-SY_UNARY_FUNCTION_(cospi, sy_cospi_<T>(x))
-SY_UNARY_FUNCTION_(erfinv, sy_erfinv_<T>(x))
-SY_UNARY_FUNCTION_(erfcinv, sy_erfcinv_<T>(x))
-SY_UNARY_FUNCTION_(erfcx, sy_erfcx_<T>(x))
-SY_UNARY_FUNCTION_(normcdf, erfc(x * (T)-M_SQRT1_2) / 2)
-SY_UNARY_FUNCTION_(normcdfinv, (T)-M_SQRT2 * sy_erfcinv_<T>(2 * x))
+SY_UNARY_FUNCTION_(rsqrt, sy_rsqrt_((Value)x))
+SY_UNARY_FUNCTION_(rcbrt, 1 / cbrt((Value)x))
+SY_UNARY_FUNCTION_(sinpi, sy_sinpi_<Value>(x))
+SY_UNARY_FUNCTION_(cospi, sy_cospi_<Value>(x))
+SY_UNARY_FUNCTION_(erfinv, sy_erfinv_<Value>(x))
+SY_UNARY_FUNCTION_(erfcinv, sy_erfcinv_<Value>(x))
+SY_UNARY_FUNCTION_(erfcx, sy_erfcx_<Value>(x))
+SY_UNARY_FUNCTION_(normcdf, erfc(x * (Value)-M_SQRT1_2) / 2)
+SY_UNARY_FUNCTION_(normcdfinv, (Value)-M_SQRT2 * sy_erfcinv_<Value>(2 * x))
 SY_FUNCTIONS_OF_(double, )
 SY_FUNCTIONS_OF_(float, f)
 
-template <class T = double> SY_BOTH_ void sincospi(double x, double *s, double *c) { sy_sincospi_<T>(x, s, c); }
-template <class T = float> SY_BOTH_ void sincospi(float x, float *s, float *c) { sy_sincospi_<T>(x, s, c); }
-template <class T = float> SY_BOTH_ void sincospif(float x, float *s, float *c) { sy_sincospi_<T>(x, s, c); }
+template <class Value = double> SY_BOTH_ void sincospi(double x, double *s, double *c) { sy_sincospi_<Value>(x, s, c); }
+template <class Value = float> SY_BOTH_ void sincospi(float x, float *s, float *c) { sy_sincospi_<Value>(x, s, c); }
+template <class Value = float> SY_BOTH_ void sincospif(float x, float *s, float *c) { sy_sincospi_<Value>(x, s, c); }
 SY_MATHS_ void sincos(float x, float *s, float *c) { sincosf(x, s, c); }
 SY_MATHS_ float exp10(float x) { return exp10f(x); }
 

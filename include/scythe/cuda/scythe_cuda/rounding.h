@@ -9,86 +9,87 @@
 enum { sy_rn_, sy_rz_, sy_ru_, sy_rd_ };
 
 /* `error` has the sign of the exact value less `nearest`. */
-template <int mode, class T, class E> SY_DEVICE_ T sy_directed_(T nearest, E error)
+template <int mode, class Value, class Error> SY_DEVICE_ Value sy_directed_(Value nearest, Error error)
 {
     bool goes_up = mode == sy_ru_ || (mode == sy_rz_ && nearest < 0);
     bool goes_down = mode == sy_rd_ || (mode == sy_rz_ && nearest > 0);
     if (goes_up ? error > 0 : goes_down && error < 0)
-        return nextafter(nearest, goes_up ? (T)INFINITY : (T)-INFINITY);
+        return nextafter(nearest, goes_up ? (Value)INFINITY : (Value)-INFINITY);
     return nearest;
 }
 
-template <int mode, class T> SY_DEVICE_ T sy_sum_(T x, T y)
+template <int mode, class Value> SY_DEVICE_ Value sy_sum_(Value x, Value y)
 {
 #pragma clang fp contract(off)
-    T sum = x + y, larger = fabs(x) < fabs(y) ? y : x, smaller = fabs(x) < fabs(y) ? x : y;
+    Value sum = x + y, larger = fabs(x) < fabs(y) ? y : x, smaller = fabs(x) < fabs(y) ? x : y;
     return mode == sy_rd_ && sum == 0 ? -(-x - y) : sy_directed_<mode>(sum, smaller - (sum - larger));
 }
 
 /* The sign of x * y - z, where the two are close. On the mantissas it cannot underflow. */
-template <class T> SY_DEVICE_ T sy_residual_(T x, T y, T z)
+template <class Value> SY_DEVICE_ Value sy_residual_(Value x, Value y, Value z)
 {
     int x_power, y_power;
     x = frexp(x, &x_power), y = frexp(y, &y_power);
     return fma(x, y, -ldexp(z, -x_power - y_power));
 }
 
-template <int mode, class T> SY_DEVICE_ T sy_product_(T x, T y)
+template <int mode, class Value> SY_DEVICE_ Value sy_product_(Value x, Value y)
 {
 #pragma clang fp contract(off)
-    T product = x * y;
+    Value product = x * y;
     return mode == sy_rn_ ? product : sy_directed_<mode>(product, sy_residual_(x, y, product));
 }
 
-template <int mode, class T> SY_DEVICE_ T sy_quotient_(T x, T y)
+template <int mode, class Value> SY_DEVICE_ Value sy_quotient_(Value x, Value y)
 {
-    T quotient = x / y;
-    if (mode == sy_rn_ || isinf(x) || y == 0)
+    Value quotient = x / y;
+    if (mode == sy_rn_ || isinf(x) || isinf(y) || y == 0)
         return quotient;
-    return sy_directed_<mode>(quotient, isinf(quotient) ? -quotient : sy_residual_(quotient, y, x) * (y < 0 ? 1 : -1));
+    Value excess = quotient == 0 ? -x : sy_residual_(quotient, y, x);
+    return sy_directed_<mode>(quotient, isinf(quotient) ? -quotient : y < 0 ? excess : -excess);
 }
 
-template <int mode, class T> SY_DEVICE_ T sy_root_(T x)
+template <int mode, class Value> SY_DEVICE_ Value sy_root_(Value x)
 {
-    T root = sqrt(x);
+    Value root = sqrt(x);
     return mode == sy_rn_ ? root : sy_directed_<mode>(root, -sy_residual_(root, root, x));
 }
 
 /* It saturates, and a NaN gives 0. */
-template <int mode, class I, class T> SY_BOTH_ I sy_to_integer_(T x)
+template <int mode, class Integer, class Value> SY_BOTH_ Integer sy_to_integer_(Value x)
 {
-    const I least = (I)-1 < 0 ? (I)(1ULL << (8 * sizeof(I) - 1)) : 0, most = (I)~least;
-    T whole = mode == sy_rn_ ? rint(x) : mode == sy_ru_ ? ceil(x) : mode == sy_rd_ ? floor(x) : trunc(x);
-    return whole >= (T)most ? most : whole > (T)least ? (I)whole : x != x ? 0 : least;
+    const Integer least = (Integer)-1 < 0 ? (Integer)(1ULL << (8 * sizeof(Integer) - 1)) : 0, most = (Integer)~least;
+    Value whole = mode == sy_rn_ ? rint(x) : mode == sy_ru_ ? ceil(x) : mode == sy_rd_ ? floor(x) : trunc(x);
+    return whole >= (Value)most ? most : whole > (Value)least ? (Integer)whole : x != x ? 0 : least;
 }
 
-template <int mode, class T, class I> SY_DEVICE_ T sy_from_integer_(I x)
+template <int mode, class Value, class Integer> SY_DEVICE_ Value sy_from_integer_(Integer x)
 {
-    T nearest = x;
-    I back = sy_to_integer_<sy_rz_, I>(nearest);
-    bool is_past_range = nearest == 2 * (T)((I)-1 < 0 ? 1ULL << (8 * sizeof(I) - 2) : 1ULL << (8 * sizeof(I) - 1));
+    Value nearest = x;
+    Integer back = sy_to_integer_<sy_rz_, Integer>(nearest);
+    bool is_past_range = nearest == 2 * (Value)((Integer)-1 < 0 ? 1ULL << (8 * sizeof(Integer) - 2) : 1ULL << (8 * sizeof(Integer) - 1));
     return sy_directed_<mode>(nearest, is_past_range || x < back ? -1 : x > back);
 }
 
-#define SY_IN_MODE_(T, name, suffix, parameters, ...) \
-    template <int mode = sy##suffix##_> SY_DEVICE_ T name##suffix parameters { return __VA_ARGS__; }
-#define SY_IN_EACH_MODE_(T, name, parameters, ...) \
-    SY_IN_MODE_(T, name, _rn, parameters, __VA_ARGS__) SY_IN_MODE_(T, name, _rz, parameters, __VA_ARGS__) \
-    SY_IN_MODE_(T, name, _ru, parameters, __VA_ARGS__) SY_IN_MODE_(T, name, _rd, parameters, __VA_ARGS__)
-#define SY_ROUNDED_ARITHMETIC_(T, prefix) \
-    SY_IN_EACH_MODE_(T, prefix##add, (T x, T y), sy_sum_<mode>(x, y)) \
-    SY_IN_EACH_MODE_(T, prefix##sub, (T x, T y), sy_sum_<mode>(x, -y)) \
-    SY_IN_EACH_MODE_(T, prefix##mul, (T x, T y), sy_product_<mode>(x, y)) \
-    SY_IN_EACH_MODE_(T, prefix##div, (T x, T y), sy_quotient_<mode>(x, y)) \
-    SY_IN_EACH_MODE_(T, prefix##rcp, (T x), sy_quotient_<mode>((T)1, x)) \
-    SY_IN_EACH_MODE_(T, prefix##sqrt, (T x), sy_root_<mode>(x))
-#define SY_ROUNDED_CONVERSIONS_(T, I, name) \
-    SY_IN_EACH_MODE_(I, __##T##2##name, (T x), sy_to_integer_<mode, I>(x)) \
-    SY_IN_EACH_MODE_(T, __##name##2##T, (I x), sy_from_integer_<mode, T>(x))
-#define SY_ROUNDED_(T, prefix) \
-    SY_ROUNDED_ARITHMETIC_(T, prefix) \
-    SY_ROUNDED_CONVERSIONS_(T, int, int) SY_ROUNDED_CONVERSIONS_(T, unsigned, uint) \
-    SY_ROUNDED_CONVERSIONS_(T, long long, ll) SY_ROUNDED_CONVERSIONS_(T, unsigned long long, ull)
+#define SY_IN_MODE_(Value, name, suffix, parameters, ...) \
+    template <int mode = sy##suffix##_> SY_DEVICE_ Value name##suffix parameters { return __VA_ARGS__; }
+#define SY_IN_EACH_MODE_(Value, name, parameters, ...) \
+    SY_IN_MODE_(Value, name, _rn, parameters, __VA_ARGS__) SY_IN_MODE_(Value, name, _rz, parameters, __VA_ARGS__) \
+    SY_IN_MODE_(Value, name, _ru, parameters, __VA_ARGS__) SY_IN_MODE_(Value, name, _rd, parameters, __VA_ARGS__)
+#define SY_ROUNDED_ARITHMETIC_(Value, prefix) \
+    SY_IN_EACH_MODE_(Value, prefix##add, (Value x, Value y), sy_sum_<mode>(x, y)) \
+    SY_IN_EACH_MODE_(Value, prefix##sub, (Value x, Value y), sy_sum_<mode>(x, -y)) \
+    SY_IN_EACH_MODE_(Value, prefix##mul, (Value x, Value y), sy_product_<mode>(x, y)) \
+    SY_IN_EACH_MODE_(Value, prefix##div, (Value x, Value y), sy_quotient_<mode>(x, y)) \
+    SY_IN_EACH_MODE_(Value, prefix##rcp, (Value x), sy_quotient_<mode>((Value)1, x)) \
+    SY_IN_EACH_MODE_(Value, prefix##sqrt, (Value x), sy_root_<mode>(x))
+#define SY_ROUNDED_CONVERSIONS_(Value, Integer, name) \
+    SY_IN_EACH_MODE_(Integer, __##Value##2##name, (Value x), sy_to_integer_<mode, Integer>(x)) \
+    SY_IN_EACH_MODE_(Value, __##name##2##Value, (Integer x), sy_from_integer_<mode, Value>(x))
+#define SY_ROUNDED_(Value, prefix) \
+    SY_ROUNDED_ARITHMETIC_(Value, prefix) \
+    SY_ROUNDED_CONVERSIONS_(Value, int, int) SY_ROUNDED_CONVERSIONS_(Value, unsigned, uint) \
+    SY_ROUNDED_CONVERSIONS_(Value, long long, ll) SY_ROUNDED_CONVERSIONS_(Value, unsigned long long, ull)
 
 SY_ROUNDED_(float, __f)
 SY_ROUNDED_(double, __d)

@@ -11,8 +11,8 @@
 #include <type_traits>
 
 /* clang-format off */
-#define SY_RAW_OF_(T) SY_RAW_PASTED_(T)
-#define SY_RAW_PASTED_(T) T##_raw
+#define SY_RAW_OF_(Value) SY_RAW_PASTED_(Value)
+#define SY_RAW_PASTED_(Value) Value##_raw
 
 struct SY_RAW_OF_(SY_H_) { unsigned short x; };
 struct __align__(4) SY_RAW_OF_(SY_H2_) { unsigned short x, y; };
@@ -24,8 +24,8 @@ struct SY_H_ {
     SY_BOTH_ constexpr SY_H_(SY_RAW_OF_(SY_H_) raw) : __x(raw.x) {}
     SY_BOTH_ SY_H_(float x) : __x(SY_ROUND_H_(x)) {}
     SY_BOTH_ SY_H_(double x) : __x(SY_ROUND_H_(x)) {}
-    template <class I, class = typename std::enable_if<std::is_integral<I>::value>::type>
-    SY_BOTH_ SY_H_(I x) : __x(SY_ROUND_H_((float)x)) {}
+    template <class Integer, class = typename std::enable_if<std::is_integral<Integer>::value>::type>
+    SY_BOTH_ SY_H_(Integer x) : __x(SY_ROUND_H_((float)x)) {}
     SY_BOTH_ operator float() const { return SY_WIDEN_H_(__x); }
     SY_BOTH_ operator SY_RAW_OF_(SY_H_)() const { return {__x}; }
 };
@@ -90,9 +90,9 @@ SY_BOTH_ SY_H_ SY_NAMED_H_(__float2, _rd)(float x) { return SY_NAMED_H_(sy_direc
     { \
         return {__hfma##suffix(a.x, b.x, c.x), __hfma##suffix(a.y, b.y, c.y)}; \
     }
-#define SY_H_OPERATOR_(T, op, name) \
-    SY_YIELDING_ SY_BOTH_ T operator op(const T &a, const T &b) { return name(a, b); } \
-    SY_YIELDING_ SY_BOTH_ T &operator op##=(T &a, const T &b) { return a = name(a, b); }
+#define SY_H_OPERATOR_(Value, op, name) \
+    SY_YIELDING_ SY_BOTH_ Value operator op(const Value &a, const Value &b) { return name(a, b); } \
+    SY_YIELDING_ SY_BOTH_ Value &operator op##=(Value &a, const Value &b) { return a = name(a, b); }
 #define SY_H_ARITHMETIC_(name, op) \
     SY_H_BINARY_(name, , x op y) SY_H_BINARY_(name, _rn, x op y) SY_H_BINARY_(name, _sat, fminf(fmaxf(x op y, 0), 1)) \
     SY_H_OPERATOR_(SY_H_, op, name) SY_H_OPERATOR_(SY_H2_, op, name##2)
@@ -142,19 +142,19 @@ SY_BOTH_ int __hisinf(SY_H_ h) { return ((float)h == INFINITY) - ((float)h == -I
 
 #ifdef __CUDA__
 
-#define SY_H_TO_INTEGER_(I, name, mode) \
-    SY_YIELDING_ SY_BOTH_ I SY_NAMED_H_(__, 2##name##_##mode)(SY_H_ h) { return sy_to_integer_<sy_##mode##_, I>((float)h); }
-#define SY_H_INTEGER_(I, name) \
-    SY_H_TO_INTEGER_(I, name, rn) SY_H_TO_INTEGER_(I, name, rz) SY_H_TO_INTEGER_(I, name, ru) \
-    SY_H_TO_INTEGER_(I, name, rd) SY_BOTH_ SY_H_ SY_NAMED_H_(__##name##2, _rn)(I x) { return x; }
+#define SY_H_TO_INTEGER_(Integer, name, mode) \
+    SY_YIELDING_ SY_BOTH_ Integer SY_NAMED_H_(__, 2##name##_##mode)(SY_H_ h) { return sy_to_integer_<sy_##mode##_, Integer>((float)h); }
+#define SY_H_INTEGER_(Integer, name) \
+    SY_H_TO_INTEGER_(Integer, name, rn) SY_H_TO_INTEGER_(Integer, name, rz) SY_H_TO_INTEGER_(Integer, name, ru) \
+    SY_H_TO_INTEGER_(Integer, name, rd) SY_BOTH_ SY_H_ SY_NAMED_H_(__##name##2, _rn)(Integer x) { return x; }
 SY_H_INTEGER_(short, short) SY_H_INTEGER_(int, int) SY_H_INTEGER_(long long, ll)
 SY_H_INTEGER_(unsigned short, ushort) SY_H_INTEGER_(unsigned, uint) SY_H_INTEGER_(unsigned long long, ull)
 
-#define SY_H_ATOMIC_ADD_(T, Bits) \
-    SY_YIELDING_ SY_DEVICE_ T atomicAdd(T *p, T v) \
+#define SY_H_ATOMIC_ADD_(Value, Bits) \
+    SY_YIELDING_ SY_DEVICE_ Value atomicAdd(Value *p, Value v) \
     { \
-        auto add = [=](Bits old) __attribute__((nodebug)) { return __builtin_bit_cast(Bits, __builtin_bit_cast(T, old) + v); }; \
-        return __builtin_bit_cast(T, sy_atomic_update_((Bits *)p, add)); \
+        auto add = [=](Bits old) __attribute__((nodebug)) { return __builtin_bit_cast(Bits, __builtin_bit_cast(Value, old) + v); }; \
+        return __builtin_bit_cast(Value, sy_atomic_update_((Bits *)p, add)); \
     }
 SY_H_ATOMIC_ADD_(SY_H_, unsigned short) SY_H_ATOMIC_ADD_(SY_H2_, unsigned)
 SY_SHUFFLES_(SY_H_) SY_SHUFFLES_(SY_H2_)

@@ -45,23 +45,23 @@ SY_DEVICE_ void __brkpt() { __builtin_trap(); }
 /* CUDA promises a sleep of between none and twice this. */
 SY_DEVICE_ void __nanosleep(unsigned) {}
 
-template <class T> struct sy_same_ { typedef T type; };
+template <class Value> struct sy_same_ { typedef Value type; };
 
-#define SY_HINTED_LOAD_(name) template <class T> SY_DEVICE_ T name(const T *p) { return *p; }
-#define SY_HINTED_STORE_(name) template <class T> SY_DEVICE_ void name(T *p, typename sy_same_<T>::type v) { *p = v; }
+#define SY_HINTED_LOAD_(name) template <class Value> SY_DEVICE_ Value name(const Value *p) { return *p; }
+#define SY_HINTED_STORE_(name) template <class Value> SY_DEVICE_ void name(Value *p, typename sy_same_<Value>::type v) { *p = v; }
 SY_HINTED_LOAD_(__ldg) SY_HINTED_LOAD_(__ldca) SY_HINTED_LOAD_(__ldcs) SY_HINTED_LOAD_(__ldlu)
 SY_HINTED_STORE_(__stwb) SY_HINTED_STORE_(__stcg) SY_HINTED_STORE_(__stcs) SY_HINTED_STORE_(__stwt)
 
 /* These pass over the multiprocessor's own cache, so programs use them to see what other blocks wrote. */
-template <class T> SY_DEVICE_ T __ldcv(const T *p)
+template <class Value> SY_DEVICE_ Value __ldcv(const Value *p)
 {
-    typedef unsigned _BitInt(alignof(T) < 8 ? 8 * alignof(T) : 64) word __attribute__((may_alias));
-    struct { word words[sizeof(T) / sizeof(word)]; } copy;
-    for (unsigned i = 0; i < sizeof(T) / sizeof(word); i++)
+    typedef unsigned _BitInt(alignof(Value) < 8 ? 8 * alignof(Value) : 64) word __attribute__((may_alias));
+    struct { word words[sizeof(Value) / sizeof(word)]; } copy;
+    for (unsigned i = 0; i < sizeof(Value) / sizeof(word); i++)
         copy.words[i] = ((const volatile word *)p)[i];
-    return __builtin_bit_cast(T, copy);
+    return __builtin_bit_cast(Value, copy);
 }
-template <class T> SY_DEVICE_ T __ldcg(const T *p) { return __ldcv(p); }
+template <class Value> SY_DEVICE_ Value __ldcg(const Value *p) { return __ldcv(p); }
 /* clang-format on */
 
 #endif

@@ -20,8 +20,8 @@ enum { cudaReadModeElementType, cudaReadModeNormalizedFloat };
 enum { cudaTextureType1D = 1, cudaTextureType2D, cudaTextureType3D };
 
 #ifdef __CUDA__
-template <class T, int = 1, int = 0> struct SY_NO_TEXTURES_ texture {};
-#define SY_NO_FETCH_(name) template <class T = float, class... A> __device__ T name(A...) SY_NO_TEXTURES_;
+template <class Value, int = 1, int = 0> struct SY_NO_TEXTURES_ texture {};
+#define SY_NO_FETCH_(name) template <class Value = float, class... Arguments> __device__ Value name(Arguments...) SY_NO_TEXTURES_;
 SY_NO_FETCH_(tex1D) SY_NO_FETCH_(tex1Dfetch) SY_NO_FETCH_(tex2D) SY_NO_FETCH_(tex3D)
 SY_NO_FETCH_(surf1Dread) SY_NO_FETCH_(surf2Dread) SY_NO_FETCH_(surf1Dwrite) SY_NO_FETCH_(surf2Dwrite)
 #endif

@@ -28,9 +28,9 @@ SY_YIELDING_ SY_DEVICE_ int __all(int p) { return __all_sync(SY_LANES_TOGETHER_,
 
 /* ---- shuffles ---- */
 
-template <class T> SY_DEVICE_ T sy_from_lane_(unsigned mask, T v, unsigned lane)
+template <class Value> SY_DEVICE_ Value sy_from_lane_(unsigned mask, Value v, unsigned lane)
 {
-    unsigned words[(sizeof(T) + 3) / 4] = {};
+    unsigned words[(sizeof(Value) + 3) / 4] = {};
     __builtin_memcpy(words, &v, sizeof v);
 #pragma unroll
     for (unsigned &word : words)
@@ -58,25 +58,25 @@ SY_DEVICE_ unsigned sy_lane_across_(unsigned bits, unsigned width)
     return (bits & 31) < width || other <= (sy_lane_id_() | (width - 1)) ? other : sy_lane_id_();
 }
 
-#define SY_SHUFFLE_(T, name, Argument, source) \
-    SY_YIELDING_ SY_DEVICE_ T name##_sync(unsigned mask, T v, Argument argument, int width = warpSize) \
+#define SY_SHUFFLE_(Value, name, Argument, source) \
+    SY_YIELDING_ SY_DEVICE_ Value name##_sync(unsigned mask, Value v, Argument argument, int width = warpSize) \
     { \
         return sy_from_lane_(mask, v, source(argument, width)); \
     } \
-    SY_YIELDING_ SY_DEVICE_ T name(T v, Argument argument, int width = warpSize) \
+    SY_YIELDING_ SY_DEVICE_ Value name(Value v, Argument argument, int width = warpSize) \
     { \
         return name##_sync(SY_LANES_TOGETHER_, v, argument, width); \
     }
-#define SY_SHUFFLES_(T) \
-    SY_SHUFFLE_(T, __shfl, int, sy_lane_at_) SY_SHUFFLE_(T, __shfl_xor, int, sy_lane_across_) \
-    SY_SHUFFLE_(T, __shfl_up, unsigned, sy_lane_below_) SY_SHUFFLE_(T, __shfl_down, unsigned, sy_lane_above_)
+#define SY_SHUFFLES_(Value) \
+    SY_SHUFFLE_(Value, __shfl, int, sy_lane_at_) SY_SHUFFLE_(Value, __shfl_xor, int, sy_lane_across_) \
+    SY_SHUFFLE_(Value, __shfl_up, unsigned, sy_lane_below_) SY_SHUFFLE_(Value, __shfl_down, unsigned, sy_lane_above_)
 
 SY_SHUFFLES_(int) SY_SHUFFLES_(long) SY_SHUFFLES_(long long) SY_SHUFFLES_(float) SY_SHUFFLES_(double)
 SY_SHUFFLES_(unsigned) SY_SHUFFLES_(unsigned long) SY_SHUFFLES_(unsigned long long)
 
 /* ---- matches: one ballot for each bit ---- */
 
-template <class T> SY_DEVICE_ unsigned __match_any_sync(unsigned mask, T v)
+template <class Value> SY_DEVICE_ unsigned __match_any_sync(unsigned mask, Value v)
 {
     unsigned long long bits = 0;
     __builtin_memcpy(&bits, &v, sizeof v);
@@ -86,7 +86,7 @@ template <class T> SY_DEVICE_ unsigned __match_any_sync(unsigned mask, T v)
     return alike;
 }
 
-template <class T> SY_DEVICE_ unsigned __match_all_sync(unsigned mask, T v, int *are_alike)
+template <class Value> SY_DEVICE_ unsigned __match_all_sync(unsigned mask, Value v, int *are_alike)
 {
     *are_alike = __match_any_sync(mask, v) == __ballot_sync(mask, true);
     return *are_alike ? mask : 0;
@@ -94,8 +94,8 @@ template <class T> SY_DEVICE_ unsigned __match_all_sync(unsigned mask, T v, int 
 
 /* ---- reductions ---- */
 
-#define SY_WARP_REDUCTION_(T, suffix, operation) \
-    __device__ T __reduce_##operation##_sync(unsigned, T) __asm__("sy_masked_reduce_" #operation "__" #suffix);
+#define SY_WARP_REDUCTION_(Value, suffix, operation) \
+    __device__ Value __reduce_##operation##_sync(unsigned, Value) __asm__("sy_masked_reduce_" #operation "__" #suffix);
 SY_WARP_REDUCTION_(int, int, add) SY_WARP_REDUCTION_(unsigned, uint, add) SY_WARP_REDUCTION_(unsigned, uint, and)
 SY_WARP_REDUCTION_(int, int, min) SY_WARP_REDUCTION_(unsigned, uint, min) SY_WARP_REDUCTION_(unsigned, uint, or)
 SY_WARP_REDUCTION_(int, int, max) SY_WARP_REDUCTION_(unsigned, uint, max) SY_WARP_REDUCTION_(unsigned, uint, xor)

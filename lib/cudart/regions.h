@@ -1,6 +1,6 @@
 /* The memory that CUDA knows of: allocations, registered host memory and symbols. */
-#ifndef CUDART_ALLOCATIONS_H
-#define CUDART_ALLOCATIONS_H
+#ifndef CUDART_REGIONS_H
+#define CUDART_REGIONS_H
 
 #include "lib/cudart/errors.h"
 
@@ -24,6 +24,7 @@ region region_at(const void *address);
 cudaError_t region_add(region added);
 void region_remove(const void *start);
 
+size_t regions_device_bytes(void);
 /* Frees them all. The device is idle. */
 void regions_release(void);
 
