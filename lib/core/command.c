@@ -129,6 +129,15 @@ static enum stage stage_to_await(const struct command *from, const struct comman
     return from->lane == to->lane ? STAGE_QUEUED : STAGE_COVERED;
 }
 
+/* One edge serves for all the commands in a lane, if it comes from the last of them. */
+static bool merge_into(struct edge *edge, struct command *from)
+{
+    bool is_same_lane = lane_has(from->lane, from) && lane_has(from->lane, edge->from);
+    if (is_same_lane && from->sequence > edge->from->sequence)
+        edge->from = from;
+    return is_same_lane || edge->from == from;
+}
+
 bool command_follow(struct command *command, struct ticket earlier)
 {
     if (trace_is_on)
@@ -141,14 +150,8 @@ bool command_follow(struct command *command, struct ticket earlier)
         return true;
     }
     __auto_type edges = &command->lists.edges;
-    struct edge *latest = edges->count ? &edges->items[edges->count - 1] : NULL;
-    if (latest && latest->from == from)
+    if (edges->count > 0 && merge_into(&edges->items[edges->count - 1], from))
         return true;
-    if (latest && lane_has(from->lane, from) && lane_has(from->lane, latest->from)) {
-        if (from->sequence > latest->from->sequence)
-            latest->from = from;
-        return true;
-    }
     if (!LIST_RESERVE(*edges, edges->count + 1))
         return false;
     edges->items[edges->count++] = (struct edge){from, command, stage_to_await(from, command), NULL};

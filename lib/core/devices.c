@@ -122,7 +122,9 @@ static struct engine *open_engine(device *chosen, fault *why)
         return NULL;
     }
     struct engine *engine = calloc(1, sizeof *engine);
-    if (!(engine ? chosen->backend->open(chosen, why) : fault_no_memory(why))) {
+    if (!engine)
+        fault_no_memory(why);
+    if (!engine || !chosen->backend->open(chosen, why)) {
         fault_prefix(why, "%s: ", chosen->info.id);
         free(engine);
         return NULL;

@@ -77,8 +77,8 @@ static bool load(translation *t, cl_kernel *handle, fault *why)
 
 static bool find_limits(const opencl_device *d, opencl_program *p, fault *why)
 {
-    size_t group_size;
-    cl_ulong local_bytes;
+    size_t group_size = 0;
+    cl_ulong local_bytes = 0;
     cl_int code =
         d->cl.GetKernelWorkGroupInfo(p->handle, d->id, CL_KERNEL_WORK_GROUP_SIZE, sizeof group_size, &group_size, NULL);
     if (code == CL_SUCCESS)
