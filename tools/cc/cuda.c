@@ -31,7 +31,7 @@ static const char *const tolerance[] = {
 /* HIP is the same language to clang, but only there can a kernel have a plain function's type and still take its
    structs by value. As for nvcc, the host's options for optimising and for floating point do not reach kernels. */
 static const char *const device_side[] = {
-    "-x", "hip", "-D__CUDA__", "-isystem", CLANG_RESOURCES "/include/cuda_wrappers",
+    "-x", "hip", "-D__CUDA__", "-isystem", (CLANG_RESOURCES "/include/cuda_wrappers"),
     "--cuda-device-only", "--no-offload-new-driver", "-emit-llvm", "-c", "-w",
     "-O2", "-Xclang", "-disable-llvm-passes",
     "-fno-fast-math", "-fno-math-errno", "-fcomplex-arithmetic=improved", "-fno-sanitize=all",

@@ -194,12 +194,12 @@ static void translate(translation *t, const word_list *words)
     bool has_more_options = true;
     for (uint32_t i = 0; i < words->count;) {
         const char *word = words->items[i], *next = i + 1 < words->count ? words->items[i + 1] : NULL;
-        has_more_options &= strcmp(word, "--") != 0;
+        has_more_options &= !word_matches("--", word);
         uint32_t taken = has_more_options ? take_option(t, word, next) : 0;
         if (!taken) {
             const char *value = has_more_options && word_takes_value(word) ? next : NULL;
             t->options->is_on |= word_matches("[!-]*.cu -xcu -x=cu -xcuda", word) ||
-                                 (value && strcmp(word, "-x") == 0 && word_matches("cu cuda", value));
+                                 (value && word_matches("-x", word) && word_matches("cu cuda", value));
             WORDS_ADD(t->context, &t->out, word, value);
             taken = value ? 2 : 1;
         }
