@@ -35,6 +35,18 @@ static bool is_open(const region *target, const check_site *site)
            !(is_write && (target->is_constant || target->access == SY_READ));
 }
 
+/* For a whole sub-group, in a loop that can be vectorised: an offset is in range if it and what is left of the range
+   have no sign. */
+static bool are_all_inside(const uint64_t *addresses, uint64_t start, uint64_t last, uint64_t align)
+{
+    uint64_t signs = 0, low_bits = 0;
+    for (size_t lane = 0; lane < IR_SUB_GROUP_SIZE; lane++) {
+        signs |= (addresses[lane] - start) | (start + last - addresses[lane]);
+        low_bits |= addresses[lane];
+    }
+    return (int64_t)signs >= 0 && !(low_bits & (align - 1));
+}
+
 static uint32_t find_strays(const access *a)
 {
     const region *target = a->target;
@@ -42,6 +54,8 @@ static uint32_t find_strays(const access *a)
         return a->active;
     const uint64_t *addresses = a->lanes->operands[0];
     uint64_t start = target->start + item_of(a->lanes, 0) * target->stride, last = target->bytes - a->site->bytes;
+    if (a->active == UINT32_MAX && !target->stride && are_all_inside(addresses, start, last, a->site->align))
+        return 0;
     uint32_t strays = 0;
     EACH_BIT(lane, a->active)
     if (addresses[lane] - (start + lane * target->stride) > last || addresses[lane] & (a->site->align - 1))
@@ -71,8 +85,13 @@ ALWAYS_INLINE uint64_t undefined_bits(const memory *held, size_t offset, size_t 
     return ((const uint64_t *)held->data)[offset / sizeof(uint64_t)] == MEMORY_UNSET ? all_bits(bytes) : 0;
 }
 
-#define EACH_CELL(cell, races, offset, bytes) \
-    for (size_t cell = (offset) >> (races)->cell_shift; cell << (races)->cell_shift < (offset) + (bytes); cell++)
+/* How many cells one lane's access covers. That it is one, as it mostly is, is known at compile time. */
+typedef enum { NO_CELLS, ONE_CELL, SEVERAL_CELLS } cell_count;
+
+#define EACH_CELL(cell, cells, races, offset, bytes)                                                   \
+    for (size_t cell = (offset) >> (races)->cell_shift,                                                \
+                cell##_end = cell + (cells == SEVERAL_CELLS ? (bytes) >> (races)->cell_shift : cells); \
+         cell != cell##_end; cell++)
 
 /* Through sy_write and sy_overwrite, only what the launch has written is defined. */
 static uint64_t unwritten_bits(const access *a, size_t offset, size_t bytes)
@@ -96,10 +115,10 @@ ALWAYS_INLINE stamp stamp_of(const race_view *races, size_t lane)
 
 /* ---- all the lanes. The copies of structs tell the compiler that no store changes them ---- */
 
-ALWAYS_INLINE void load(const access *a, size_t bytes, bool may_race)
+ALWAYS_INLINE void load(const access *a, size_t bytes, cell_count cells)
 {
     const memory held = *a->target->memory;
-    const race_view races = a->races;
+    const race_view races = cells ? a->races : (race_view){0};
     const uint64_t *addresses = a->lanes->operands[0];
     uint64_t *results = a->lanes->results, *masks = a->run->loaded_masks + item_of(a->lanes, 0);
     bool is_used = a->site->use != NULL, needs_writes = only_writes(a->target);
@@ -108,10 +127,10 @@ ALWAYS_INLINE void load(const access *a, size_t bytes, bool may_race)
         uint64_t address = addresses[lane];
         size_t offset = address - (uintptr_t)held.data;
         uint64_t mask = undefined_bits(&held, offset, bytes);
-        if (may_race) {
+        if (cells) {
             if (needs_writes)
                 mask |= unwritten_bits(a, offset, bytes);
-            EACH_CELL(cell, &races, offset, bytes)
+            EACH_CELL(cell, cells, &races, offset, bytes)
             races_note_read(&races, cell, stamp_of(&races, lane));
         }
         if (!is_used)
@@ -122,18 +141,18 @@ ALWAYS_INLINE void load(const access *a, size_t bytes, bool may_race)
     }
 }
 
-ALWAYS_INLINE void store(const access *a, size_t bytes, bool may_race)
+ALWAYS_INLINE void store(const access *a, size_t bytes, cell_count cells)
 {
     const memory held = *a->target->memory;
-    const race_view races = a->races;
+    const race_view races = cells ? a->races : (race_view){0};
     const uint64_t *addresses = a->lanes->operands[0], *values = a->lanes->operands[2], *masks = a->lanes->operands[3];
     EACH_BIT(lane, a->active)
     {
         size_t offset = addresses[lane] - (uintptr_t)held.data;
         uint64_t value = values[lane], defined = ~masks[lane];
-        if (may_race) {
+        if (cells) {
             bool is_silent = read_word(held.data + offset, bytes) == value;
-            EACH_CELL(cell, &races, offset, bytes)
+            EACH_CELL(cell, cells, &races, offset, bytes)
             races_note_write(&races, cell, stamp_of(&races, lane), is_silent);
         }
         memcpy(held.data + offset, &value, bytes);
@@ -143,9 +162,10 @@ ALWAYS_INLINE void store(const access *a, size_t bytes, bool may_race)
 }
 
 /* The interpreter makes it. An atomic on a byte takes the whole word, so any defined bit will do. */
-ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, bool may_race)
+ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, cell_count cells)
 {
     const memory *held = a->target->memory;
+    const race_view races = cells ? a->races : (race_view){0};
     EACH_BIT(lane, a->active)
     {
         uint64_t address = a->lanes->operands[0][lane];
@@ -153,9 +173,8 @@ ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, bool may_race)
         uint64_t mask = undefined_bits(held, offset, bytes);
         if (only_writes(a->target))
             mask |= unwritten_bits(a, offset, bytes);
-        if (may_race)
-            EACH_CELL(cell, &a->races, offset, bytes)
-        races_note(&a->races, cell, stamp_of(&a->races, lane), false);
+        EACH_CELL(cell, cells, &races, offset, bytes)
+        races_note_atomic(&races, cell, stamp_of(&races, lane));
         if (mask == all_bits(bytes) && a->site->use)
             report_undefined(a->run, a->site, a->site->use, item_of(a->lanes, lane), address);
         if (mask && held->defined && a->site->kind != ACCESS_ATOMIC_READ)
@@ -166,22 +185,22 @@ ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, bool may_race)
 
 /* ---- probes ---- */
 
-typedef void access_maker(const access *a, size_t bytes, bool may_race);
+typedef void access_maker(const access *a, size_t bytes, cell_count cells);
 
-ALWAYS_INLINE void make_of_width(access_maker *make, const access *a, bool may_race)
+ALWAYS_INLINE void make_of_width(access_maker *make, const access *a, cell_count cells)
 {
     switch (a->site->bytes) {
     case 1:
-        make(a, 1, may_race);
+        make(a, 1, cells);
         break;
     case 2:
-        make(a, 2, may_race);
+        make(a, 2, cells);
         break;
     case 4:
-        make(a, 4, may_race);
+        make(a, 4, cells);
         break;
     default:
-        make(a, 8, may_race);
+        make(a, 8, cells);
     }
 }
 
@@ -220,8 +239,12 @@ ALWAYS_INLINE void observe(access_maker *make, check_run *run, const check_site 
     if (!is_known)
         find_regions(run, site, lanes, numbers);
     for (uint32_t left = lanes->active; left;) {
-        access a = {run, site, lanes, .target = &run->regions[is_known ? site->origin : numbers[__builtin_ctz(left)]],
-                    .active = is_known ? left : lanes_like_first(numbers, left)};
+        access a; /* clearing its view would take as long as the rest */
+        a.run = run;
+        a.site = site;
+        a.lanes = lanes;
+        a.target = &run->regions[is_known ? site->origin : numbers[__builtin_ctz(left)]];
+        a.active = is_known ? left : lanes_like_first(numbers, left);
         left &= ~a.active;
         uint32_t strays = find_strays(&a);
         if (strays)
@@ -229,9 +252,12 @@ ALWAYS_INLINE void observe(access_maker *make, check_run *run, const check_site 
         if (!a.active)
             continue;
         if (!a.target->may_race) {
-            make_of_width(make, &a, false);
+            make_of_width(make, &a, NO_CELLS);
         } else if (races_view(&a.races, run, site, a.target, lanes->sub_group)) {
-            make_of_width(make, &a, true);
+            if (site->bytes >> a.races.cell_shift == 1)
+                make_of_width(make, &a, ONE_CELL);
+            else
+                make(&a, site->bytes, SEVERAL_CELLS);
             synchronise(&a);
         } else {
             run_out_of_memory(run);

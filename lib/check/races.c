@@ -47,7 +47,9 @@ bool races_view(race_view *view, check_run *run, const check_site *site, const r
         .group = times->group,
         .barrier = times->barrier,
         .sub_group_barrier = times->sub_groups[sub_group].barrier,
+        .has_promises = run->plan->has_reductions || run->may_break_restrict,
         .is_plain = !run->plan->has_atomics && !run->may_break_restrict,
+        .original = view,
     };
     return true;
 }

@@ -132,6 +132,7 @@ static check_site *add_access_site(instrumenter *pass, site_role role, const ir_
     bool is_atomic = site->kind != ACCESS_READ && site->kind != ACCESS_WRITE;
     site->acquires = is_atomic && pass->notes[access->id].is_used;
     pass->plan->has_atomics |= is_atomic;
+    pass->plan->has_reductions |= access->op == IR_REDUCE;
     return site;
 }
 

@@ -55,11 +55,11 @@ typedef struct check_plan {
     const ir_kernel *kernel;
     ir_origins origins;
     IR_LIST(check_site *) sites;
-    uint32_t *strides; /* by origin: what the kernel takes its elements' size to be, or 0 */
+    uint32_t *strides;                   /* by origin: what the kernel takes its elements' size to be, or 0 */
     check_placement *placements;         /* of the variables that the kernel had */
     uint64_t private_bytes, local_bytes; /* with gaps; the launch's local memory follows */
     uint32_t align;                      /* of both */
-    bool has_atomics, has_fences;
+    bool has_atomics, has_reductions, has_fences;
     struct check_run *run; /* the checker's: the launch in progress */
 } check_plan;
 
