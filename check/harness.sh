@@ -74,6 +74,7 @@ expect_on_every_device() {
                 SCYTHE_DEVICE=$id SCYTHE_CPU_ISA=$isa "$@"
         done
     done
+    on_device "$name" check yes SCYTHE_DEVICE=check "$@"
     on_device "$name" cuda "$(grep '^cuda:[0-9]' <<<"$device_ids")" SCYTHE_DEVICE=cuda "$@"
     for id in $(grep '^opencl:[0-9]' <<<"$device_ids" || echo opencl); do
         on_device "$name" "$id" "${id#opencl}" SCYTHE_DEVICE="$id" "$@"

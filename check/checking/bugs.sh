@@ -2,7 +2,7 @@
 # Each program in bugs/ has bugs, and says what the checker must report. A comment "/* KIND: words (count) */" stands above
 # the line that the report starts with, and in its words "line+2" is the line two below that one.
 # shellcheck source=check/harness.sh
-. "$srcdir/check/harness.sh"
+. "$(dirname "$0")/../harness.sh"
 export SCYTHE_DEVICE=check
 cd "$scratch" || exit 1
 
@@ -36,4 +36,4 @@ expect "sound.c" is_silent_on_sound_kernels
 for source in "$srcdir"/check/checking/bugs/*.c*; do
     expect "${source##*/}" reports_its_bugs "$source"
 done
-exit 0
+true

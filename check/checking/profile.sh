@@ -1,7 +1,7 @@
 #!/bin/bash
 # The profile's counts, its page, and what it does with odd sources and bad settings.
 # shellcheck source=check/harness.sh
-. "$srcdir/check/harness.sh"
+. "$(dirname "$0")/../harness.sh"
 export SCYTHE_DEVICE=profile
 cd "$scratch" || exit 1
 
@@ -48,4 +48,4 @@ expect "lines are shaded by cost" shades_by_cost odd.html
 expect "a source that has gone leaves the counts" does_without_source "$odd"
 expect "a page that cannot be written is an error" refuses_bad_path
 expect "the device is not listed" eval '! scythe-info | grep ^profile'
-exit 0
+true

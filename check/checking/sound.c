@@ -93,6 +93,21 @@ SY_KERNEL void tree_in_a_sub_group(int *scratch, int *result)
         sy_atomic_add(result, values[id]);
 }
 
+/* The last lanes add rubbish from lanes that have returned, but only the first lane's sum is used. */
+SY_KERNEL void tree_of_few_lanes(int *scratch, int *result)
+{
+    int sum = (int)sy_global_id(0);
+    (void)scratch;
+    if (sy_lane_id() >= 8) {
+        sy_atomic_add(result, sum);
+        return;
+    }
+    for (unsigned step = 4; step; step /= 2)
+        sum += sy_shuffle_down(sum, step);
+    if (sy_lane_id() == 0)
+        sy_atomic_add(result, sum);
+}
+
 struct padded {
     char tag;
     int value;
@@ -143,9 +158,9 @@ SY_KERNEL void overwrites_and_reads(struct padded *out, const int *restrict a, c
 
 int main(void)
 {
-    void (*const kernels[])(int *, int *) = {last_group_adds,      under_a_lock,  volatile_flags,
-                                             last_sub_group_adds,  swap_loop,     tree_in_a_sub_group,
-                                             undefined_in_passing, bytes_and_ends};
+    void (*const kernels[])(int *, int *) = {
+        last_group_adds,     under_a_lock,      volatile_flags,       last_sub_group_adds, swap_loop,
+        tree_in_a_sub_group, tree_of_few_lanes, undefined_in_passing, bytes_and_ends};
     sy_queue *q = need(sy_queue_create("check"));
     sy_grid grid = sy_nd_range(sy_range(N), sy_range(GROUP));
     int *scratch = need(sy_malloc_device(q, (N + 1) * sizeof *scratch));

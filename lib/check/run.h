@@ -16,7 +16,7 @@ typedef struct {
     uint64_t stride;       /* from one work-item's to the next's, if it is private */
     uint64_t first;        /* the address of element 0 */
     uint64_t element_size; /* 0 if unknown */
-    sy_access access;      /* 0 unless it is an accessor's */
+    unsigned access;       /* an accessor's sy_access, or 0 */
     bool is_constant, is_restrict;
     bool may_race;
 } region;
@@ -102,6 +102,6 @@ void report_race(check_run *run, const region *target, uint64_t address, stamp l
 void report_restrict(check_run *run, const region *target, uint64_t address, stamp later, stamp earlier);
 void report_barrier(check_run *run, const check_site *site, uint32_t item, const check_site *other_site,
                     uint32_t other_item);
-void report_left_out(check_run *run, const region *part, uint64_t first_element, uint64_t count, stamp some_write);
+void report_left_out(check_run *run, const region *part, uint64_t first_element, uint64_t left_out, stamp some_write);
 
 #endif

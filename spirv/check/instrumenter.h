@@ -7,7 +7,8 @@
 
 typedef struct {
     bool is_used;
-    bool seeds_swap;       /* a load that gives a compare-and-swap its first guess */
+    bool seeds_swap; /* a load that gives a compare-and-swap its first guess */
+    bool follows_shuffle;
     bool may_be_undefined; /* so it has the next two */
     ir_value *mask, *source;
     const ir_location *use; /* of a load: see check_site */

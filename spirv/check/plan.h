@@ -29,6 +29,16 @@ typedef enum {
     SITE_ROLE_COUNT
 } site_role;
 
+/* A tree of shuffles over part of a sub-group adds up rubbish from absent lanes, in lanes whose sums are thrown away.
+   So arithmetic passes such a value on, with this bit in its source, and it is a bug once it is stored or decides
+   anything. */
+enum { CHECK_WAS_COMPUTED = 1 };
+
+static inline bool check_is_arithmetic(ir_op op)
+{
+    return (ir_ops[op].properties & IR_IS_PURE) && op != IR_PTR_ADD && op != IR_SELECT;
+}
+
 typedef enum { ACCESS_READ, ACCESS_ATOMIC_READ, ACCESS_WRITE, ACCESS_ATOMIC_WRITE, ACCESS_REDUCE } access_kind;
 
 typedef struct {
@@ -38,6 +48,7 @@ typedef struct {
     uint32_t number;
     ir_op op; /* of the instruction that it watches */
     ir_location location;
+    bool only_stores; /* a use that puts the value in memory */
 
     /* Accesses only. */
     access_kind kind;

@@ -91,6 +91,14 @@ static bool may_be_undefined(const instrumenter *pass, const ir_value *value)
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (pass->notes[value->operands[i]->id].may_be_undefined && moves(value, i))
             return true;
+    return pass->notes[value->id].follows_shuffle;
+}
+
+static bool follows_shuffle(const instrumenter *pass, const ir_value *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (pass->notes[value->operands[i]->id].follows_shuffle && (moves(value, i) || check_is_arithmetic(value->op)))
+            return true;
     return value->op == IR_SHUFFLE;
 }
 
@@ -102,6 +110,8 @@ void check_find_undefined(instrumenter *pass)
         changed = false;
         for (uint32_t i = 0; i < pass->instructions.count; i++) {
             const ir_value *value = pass->instructions.items[i];
+            if (!pass->notes[value->id].follows_shuffle && follows_shuffle(pass, value))
+                changed = pass->notes[value->id].follows_shuffle = true;
             if (!pass->notes[value->id].may_be_undefined && may_be_undefined(pass, value))
                 changed = pass->notes[value->id].may_be_undefined = true;
         }
@@ -175,6 +185,22 @@ static void follow_move(instrumenter *pass, ir_builder *b, const ir_value *value
     }
 }
 
+static void follow_arithmetic(instrumenter *pass, ir_builder *b, const ir_value *value)
+{
+    ir_type type = mask_type(value->type);
+    ir_value *mask = ir_constant(b->kernel, type, 0), *source = ir_constant(b->kernel, IR_I64, 0);
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const value_notes *operand = &pass->notes[value->operands[i]->id];
+        if (!operand->follows_shuffle)
+            continue;
+        ir_value *is_undefined = ir_binary_constant(b, IR_NE, ir_resize(b, operand->mask, IR_I64, false), 0);
+        mask = ir_select(b, is_undefined, ir_constant(b->kernel, type, UINT64_MAX), mask);
+        source = ir_select(b, is_undefined, operand->source, source);
+    }
+    pass->notes[value->id].mask = mask;
+    pass->notes[value->id].source = ir_binary_constant(b, IR_OR, source, CHECK_WAS_COMPUTED);
+}
+
 static void probe_use(instrumenter *pass, ir_builder *b, const ir_value *user, uint32_t operand)
 {
     ir_value *mask = check_mask_of(pass, user->operands[operand]);
@@ -182,7 +208,9 @@ static void probe_use(instrumenter *pass, ir_builder *b, const ir_value *user, u
         ir_value *own = ir_resize(b, ir_linear_local_id(b), IR_I64, false);
         mask = ir_select(b, ir_binary(b, IR_EQ, own, user->operands[1]), mask, ir_constant(b->kernel, mask->type, 0));
     }
-    check_probe(b, check_add_site(pass, SITE_USE, user), mask, check_source_of(pass, user->operands[operand]));
+    check_site *site = check_add_site(pass, SITE_USE, user);
+    site->only_stores = !computes_with(user, operand);
+    check_probe(b, site, mask, check_source_of(pass, user->operands[operand]));
 }
 
 void check_follow_undefined(instrumenter *pass, ir_builder *b, const ir_value *instruction)
@@ -190,8 +218,16 @@ void check_follow_undefined(instrumenter *pass, ir_builder *b, const ir_value *i
     for (uint32_t i = 0; i < instruction->operand_count; i++)
         if (pass->notes[instruction->operands[i]->id].may_be_undefined && computes_with(instruction, i))
             probe_use(pass, b, instruction, i);
+    if (instruction->op == IR_STORE && instruction->operands[0]->type != IR_PRIVATE_PTR &&
+        pass->notes[instruction->operands[1]->id].follows_shuffle)
+        probe_use(pass, b, instruction, 1);
+
+    if (instruction->op == IR_LOAD || !pass->notes[instruction->id].may_be_undefined)
+        return;
     if (instruction->op == IR_SHUFFLE)
         follow_shuffle(pass, b, instruction);
-    else if (instruction->op != IR_LOAD && pass->notes[instruction->id].may_be_undefined)
+    else if (moves(instruction, instruction->operand_count - 1))
         follow_move(pass, b, instruction);
+    else
+        follow_arithmetic(pass, b, instruction);
 }
