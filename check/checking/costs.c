@@ -32,9 +32,9 @@ SY_KERNEL void count_odd(unsigned *bins, unsigned *marks)
 {
     size_t i = sy_global_id(0);
     // <script>"markup" & a \ stay text</script>
-    sy_atomic_add(&bins[i % BINS], 1); /* updates bins: 112 of 128 atomics collide within their sub-group */
-    if (i % 2 && i < GROUP)            /* branches: diverges 2 of 4 times */
-        marks[i] = 1;
+    sy_atomic_add(&bins[i % BINS], 1);           /* updates bins: 112 of 128 atomics collide within their sub-group */
+    if (i % 2 && i < GROUP)                      /* branches: diverges 2 of 4 times */
+        marks[i] = (unsigned char)"odd"[i / 32]; /* reads a string: 2 transactions, the fewest possible */
 }
 
 int main(void)

@@ -10,7 +10,7 @@ has_every_count() {
     grep -n ' /\* [a-z ]*: .* \*/$' "$srcdir/check/checking/costs.c" |
         sed -E 's,^([0-9]+):.*/\* ([a-z ]*): (.*) \*/$,\1 \2 \3,' | sort >expected
     sed -E 's/^  .*\.c:([0-9]+) /\1 /; s/ +/ /g' "$1" | sort >got
-    comm -23 expected got | sed 's/^/missing: /' | { ! grep .; } && (($(wc -l <expected) == 13))
+    comm -23 expected got | sed 's/^/missing: /' | { ! grep .; } && (($(wc -l <expected) == 14))
 }
 
 profile_of() {
@@ -23,7 +23,7 @@ keeps_markup_as_text() {
 }
 
 stands_alone() {
-    ! grep -E '(src|href)=.[^#]|url\(|@import' "$1" && (($(grep -c '^<svg .*</svg>$' "$1") == 18))
+    ! grep -E '(src|href)=.[^#]|url\(|@import' "$1" && (($(grep -c '^<svg .*</svg>$' "$1") == 19))
 }
 
 shades_by_cost() {

@@ -26,4 +26,5 @@ lib_libruntime_la_SOURCES += \
 	%D%/run.c \
 	%D%/run.h \
 	%D%/serial.c \
-	%D%/serial.h
+	%D%/serial.h \
+	%D%/uses.c

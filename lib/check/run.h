@@ -80,7 +80,11 @@ observer observe_find_region;
 
 /* ---- accesses.c ---- */
 
-observer observe_load, observe_loaded_mask, observe_store, observe_atomic, observe_use;
+observer observe_load, observe_store, observe_atomic;
+
+/* ---- uses.c ---- */
+
+observer observe_loaded_mask, observe_use;
 
 /* ---- meetings.c ---- */
 

@@ -48,7 +48,8 @@ static ir_factors grow(const struct bounds *bounds, bool is_square)
 ir_factors coarsening_choose(const struct kernel *kernel, const sy_grid *grid, const device *owner,
                              const struct tuning *tuning)
 {
-    if (!tuning_wants(tuning, TUNE_COARSEN, owner->info.is_gpu))
+    /* The checker must see each work-item apart. */
+    if (!tuning_wants(tuning, TUNE_COARSEN, owner->info.is_gpu) || owner->backend->instrument)
         return NO_COARSENING;
     const ir_coarsening_advice *advice = &kernel->advice;
     bool uses_groups = kernel->traits.uses_groups;

@@ -111,6 +111,21 @@ static entry *open_entry(const installer *pass, ir_location line, cost_kind kind
     return order.result;
 }
 
+/* Lowering has made the variable's address a constant offset in the module's data. */
+static const char *name_in_module(const ir_module *module, const ir_value *pointer)
+{
+    uint64_t offset = 0;
+    for (; ir_derives_pointer(pointer); pointer = pointer->operands[0])
+        if (pointer->op == IR_PTR_ADD)
+            offset = pointer->operands[1]->op == IR_CONSTANT ? pointer->operands[1]->bits : 0;
+    for (uint32_t i = 0; pointer->op == IR_PARAM && i < module->variables.count; i++) {
+        const ir_variable *variable = module->variables.items[i];
+        if (offset - variable->offset < variable->size)
+            return strcmp(variable->name, "str") == 0 ? "a string" : variable->name;
+    }
+    return "a global variable";
+}
+
 /* NULL for the buffer of printf and assert, which is none of the user's business. */
 static const char *name_of(const installer *pass, const ir_value *pointer)
 {
@@ -122,7 +137,9 @@ static const char *name_of(const installer *pass, const ir_value *pointer)
     if (origin >= pass->origins.first_variable)
         return pass->kernel->variables.items[origin - pass->origins.first_variable]->name;
     const ir_param *param = &pass->kernel->params.items[origin - ORIGIN_FIRST_PARAM];
-    return param->role == IR_ROLE_USER ? param->name : param->role == IR_ROLE_MODULE_DATA ? "a global variable" : NULL;
+    if (param->role == IR_ROLE_MODULE_DATA)
+        return name_in_module(pass->kernel->module, pointer);
+    return param->role == IR_ROLE_USER ? param->name : NULL;
 }
 
 static ir_value *offset_from(ir_builder *b, ir_value *pointer, ir_value *start)
@@ -222,19 +239,27 @@ static void add_operations(const installer *pass, block_meter *meter, const ir_v
     meter->sums.items[meter->sums.count - 1].operations += operations_of(value->op);
 }
 
+/* Lowering gives the kernel's own location to the code that gathers reductions. Only its atomics are of interest. */
+static bool is_in_source(const installer *pass, const ir_value *value)
+{
+    return value->location.line && (value->location.line != pass->kernel->location.line || value->location.column);
+}
+
 static void meter_block(const installer *pass, ir_block *block)
 {
     block_meter *meter = IR_NEW(pass->kernel->context, block_meter, 1);
     *meter = (block_meter){{observe_block}, .kernel = pass->panel->kernel};
     IR_EACH_INSTRUCTION (value, block) {
         meter->instructions += value->op != IR_PHI;
-        if (operations_of(value->op) && (ir_is_float(value->type) || pass->is_data[value->id]))
+        if (is_in_source(pass, value) && operations_of(value->op) &&
+            (ir_is_float(value->type) || pass->is_data[value->id]))
             add_operations(pass, meter, value);
-        if (ir_has(value, IR_READS | IR_WRITES))
+        if (ir_has(value, IR_READS | IR_WRITES) &&
+            (is_in_source(pass, value) || value->operands[0]->type != IR_LOCAL_PTR))
             meter_access(pass, value);
     }
     ir_value *condition = block->last->op == IR_BRANCH ? block->last->operands[0] : NULL;
-    if (condition)
+    if (condition && is_in_source(pass, block->last))
         meter->branch = open_entry(pass, block->last->location, COST_BRANCH, "branches", "");
     ir_builder b = ir_before(pass->kernel, block->last);
     ir_build_probe(&b, &meter->probe, condition);
