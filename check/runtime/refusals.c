@@ -71,6 +71,7 @@ START_TEST(pointers_that_the_device_cannot_reach)
     uint32_t *foreign = sy_malloc_device(other_gpu, sizeof x), *own = sy_malloc_device(gpu, sizeof x);
     assert_refused(sy_launch(gpu, number, sy_range(N), x), "'data': a device cannot reach");
     assert_refused(sy_launch(gpu, number, sy_range(N), foreign), "allocated for fake:1");
+    assert_refused(sy_launch(gpu, number, sy_range(1), (void *)((char *)own + 2)), "'data': it must be aligned to 4");
     assert_refused(sy_memcpy(gpu, x, foreign, sizeof x), "the source is memory of fake:1");
     assert_refused(sy_memcpy(gpu, own + 1, x, sizeof x), "run past the end");
     assert_refused(sy_memcpy(gpu, own + 1, own, 8), "overlap");

@@ -44,8 +44,8 @@ static const struct block *find_block(const char *pointer, const struct engine *
     return block;
 }
 
-static bool bind_pointer(struct arguments *arguments, struct binding *binding, const void *value,
-                         const struct engine *engine, bool takes_any, fault *why)
+static bool bind_pointer(struct arguments *arguments, struct binding *binding, const sy_parameter_info *parameter,
+                         const void *value, const struct engine *engine, bool takes_any, fault *why)
 {
     const char *pointer;
     memcpy((void *)&pointer, value, sizeof pointer);
@@ -67,6 +67,9 @@ static bool bind_pointer(struct arguments *arguments, struct binding *binding, c
                          block->engine->device->info.id, owner->info.id);
     if (block->memory.kind != MEMORY_DEVICE && !owner->target.has_addresses)
         return fault_set(why, SY_UNSUPPORTED, "kernels on %s cannot reach pinned memory", owner->info.id);
+    if (parameter->pointee_align != 0 && (uintptr_t)pointer % parameter->pointee_align != 0)
+        return fault_set(why, SY_INVALID, "it must be aligned to %u bytes, but the pointer is %p",
+                         parameter->pointee_align, (const void *)pointer);
     binding->target = block_place(block, pointer);
     arguments->has_raw_pointer = true;
     return true;
@@ -86,7 +89,7 @@ bool arguments_bind(struct arguments *arguments, const struct kernel *kernel, st
         if (!values[i])
             is_bound = bind_accessor(arguments, binding, parameter, accessors[i], engine, why);
         else if (parameter->flags & SY_PARAMETER_POINTER)
-            is_bound = bind_pointer(arguments, binding, values[i], engine, is_from_cuda, why);
+            is_bound = bind_pointer(arguments, binding, parameter, values[i], engine, is_from_cuda, why);
         else
             binding->value = values[i];
         if (!is_bound)
