@@ -55,7 +55,8 @@ void follow(uint32_t *const *pointers)
         (sy_kernel)name,                                \
         (sy_parameter_info[]){__VA_ARGS__},             \
         COUNT_OF(((sy_parameter_info[]){__VA_ARGS__})), \
-        0}
+        0,                                              \
+        NULL}
 
 static const sy_kernel_info kernels[KERNEL_COUNT] = {
     KERNEL(stir, WORD("salt"), OUTPUT("data", uint32_t)),

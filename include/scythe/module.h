@@ -88,6 +88,7 @@ typedef struct sy_kernel_info {
     const sy_parameter_info *parameters;
     uint32_t parameter_count;
     uint32_t flags;
+    void (*own_stub)(void); /* NULL, or the stub by a name that the dynamic linker cannot bind elsewhere */
 } sy_kernel_info;
 
 typedef struct sy_module_info {

@@ -101,7 +101,8 @@ void sy_module_submit(const sy_module_info *module, uint32_t kernel, const void 
     fault why;
     struct kernel *found = module_kernel_at(module, kernel, &why);
     sy_launch_frame *frame = current_frame;
-    if (!frame || frame->is_submitted || (found && found->stub != frame->kernel)) {
+    if (!frame || frame->is_submitted ||
+        (found && found->stubs[OWN_STUB] != frame->kernel && found->stubs[LINKED_STUB] != frame->kernel)) {
         if (found)
             fault_set(&why, SY_INVALID, "kernel '%s' was called directly; it needs sy_launch", found->info->name);
         error_raise(&why);

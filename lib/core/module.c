@@ -15,7 +15,7 @@
 #include <string.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static void *kernels;
+static void *kernels[STUB_KINDS];
 static atomic_bool has_rejects;
 
 static int compare_words(uintptr_t a, uintptr_t b)
@@ -24,11 +24,20 @@ static int compare_words(uintptr_t a, uintptr_t b)
 }
 
 /* The dynamic linker may give kernels of two libraries one address. A key has no module, and matches either. */
-static int compare(const void *left, const void *right)
+static int compare(const struct kernel *a, const struct kernel *b, int kind)
 {
-    const struct kernel *a = left, *b = right;
-    int order = compare_words((uintptr_t)a->stub, (uintptr_t)b->stub);
+    int order = compare_words((uintptr_t)a->stubs[kind], (uintptr_t)b->stubs[kind]);
     return order || !a->module || !b->module ? order : compare_words((uintptr_t)a, (uintptr_t)b);
+}
+
+static int compare_own(const void *a, const void *b)
+{
+    return compare(a, b, OWN_STUB);
+}
+
+static int compare_linked(const void *a, const void *b)
+{
+    return compare(a, b, LINKED_STUB);
 }
 
 static void free_unused(struct job *job)
@@ -46,8 +55,10 @@ static void free_unused(struct job *job)
 
 static void withdraw(struct module *module)
 {
-    for (size_t i = 0; i < module->kernel_count; i++)
-        tdelete(&module->kernels[i], &kernels, compare);
+    for (size_t i = 0; i < module->kernel_count; i++) {
+        tdelete(&module->kernels[i], &kernels[OWN_STUB], compare_own);
+        tdelete(&module->kernels[i], &kernels[LINKED_STUB], compare_linked);
+    }
 }
 
 static bool check_format(const sy_module_info *info, fault *why)
@@ -69,12 +80,14 @@ static struct module *add_module(const sy_module_info *info)
         return NULL;
     module->info = info;
     module->lease = (struct lease){.users = 1, .on_end.run = free_unused};
-    for (; module->kernel_count < info->kernel_count; module->kernel_count++) {
+    while (module->kernel_count < info->kernel_count) {
         struct kernel *kernel = &module->kernels[module->kernel_count];
         kernel->module = module;
-        kernel->info = &info->kernels[module->kernel_count];
-        kernel->stub = kernel->info->stub;
-        if (!tsearch(kernel, &kernels, compare)) {
+        kernel->info = &info->kernels[module->kernel_count++];
+        kernel->stubs[OWN_STUB] = kernel->info->own_stub ? kernel->info->own_stub : kernel->info->stub;
+        kernel->stubs[LINKED_STUB] = kernel->info->stub;
+        if (!tsearch(kernel, &kernels[OWN_STUB], compare_own) ||
+            !tsearch(kernel, &kernels[LINKED_STUB], compare_linked)) {
             withdraw(module);
             free(module);
             return NULL;
@@ -148,9 +161,11 @@ struct kernel *module_find_kernel(sy_kernel stub, fault *why)
 {
     struct kernel key;
     key.module = NULL;
-    key.stub = stub;
+    key.stubs[OWN_STUB] = key.stubs[LINKED_STUB] = stub;
     pthread_mutex_lock(&lock);
-    struct kernel **found = (struct kernel **)tfind(&key, &kernels, compare);
+    struct kernel **found = (struct kernel **)tfind(&key, &kernels[OWN_STUB], compare_own);
+    if (!found)
+        found = (struct kernel **)tfind(&key, &kernels[LINKED_STUB], compare_linked);
     struct kernel *kernel = found ? *found : NULL;
     pthread_mutex_unlock(&lock);
     if (!kernel)

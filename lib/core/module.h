@@ -15,10 +15,14 @@
 enum { MAX_PARAMETERS = 256 };
 enum { KERNEL_HISTORIES = SY_MAX_ARGUMENTS + IR_DIMENSIONS };
 
+/* The stub that dlsym finds in the kernel's library, and the address that the dynamic linker gave its name. That may be
+   another library's stub, or an entry in the PLT of a program that is not position-independent. */
+enum { OWN_STUB, LINKED_STUB, STUB_KINDS };
+
 struct kernel {
     struct module *module;
     const sy_kernel_info *info; /* goes with its library, which commands may outlive */
-    sy_kernel stub;
+    sy_kernel stubs[STUB_KINDS];
 
     /* Written under the module's `build_lock`, and read without it. */
     _Atomic(const ir_kernel *) ir;

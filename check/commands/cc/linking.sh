@@ -45,7 +45,7 @@ expect "an installation can be moved" is_movable
 cat >plugin.c <<'END'
 #include <scythe.h>
 SY_KERNEL static void own(int *out) { *out += 1; }
-__attribute__((visibility("default"))) SY_KERNEL void NAME(int *out) { *out += STEP; }
+__attribute__((visibility("default"))) SY_KERNEL void add(int *out) { *out += STEP; }
 END
 cat >loader.c <<'END'
 #include <dlfcn.h>
@@ -59,8 +59,12 @@ int main(void)
     sy_buffer *buffer = sy_buffer_wrap(&total, 1);
     for (int i = 0; i < 4; i++) {
         void *library = dlopen(i % 2 ? "./ten.so" : "./hundred.so", RTLD_NOW);
-        void (*kernel)(int *) = (void (*)(int *))dlsym(library, "opened");
-        sy_launch(queue, kernel, sy_range(1), sy_read_write(buffer));
+        void (*kernel)(int *) = (void (*)(int *))dlsym(library, "add");
+        sy_argument whole = sy_argument_of_accessor(sy_read_write(buffer));
+        if (i < 2)
+            sy_launch(queue, kernel, sy_range(1), sy_read_write(buffer));
+        else
+            sy_launch_array(queue, (sy_kernel)kernel, sy_range(1), 1, &whole);
         dlclose(library);
     }
     sy_launch(queue, add, sy_range(1), sy_read_write(buffer));
@@ -70,11 +74,11 @@ int main(void)
 }
 END
 with_libraries() {
-    local options=(-shared -fPIC -fvisibility=hidden plugin.c)
-    scythe-cc "${options[@]}" -DNAME=add -DSTEP=1 -o one.so &&
-        scythe-cc "${options[@]}" -DNAME=opened -DSTEP=10 -o ten.so &&
-        scythe-cc "${options[@]}" -DNAME=opened -DSTEP=100 -o hundred.so &&
-        gives 221 -no-pie -fno-pic loader.c ./one.so
+    local options=(-O2 -shared -fPIC -fvisibility=hidden plugin.c)
+    scythe-cc "${options[@]}" -DSTEP=1 -o one.so &&
+        scythe-cc "${options[@]}" -DSTEP=10 -o ten.so &&
+        scythe-cc "${options[@]}" -DSTEP=100 -o hundred.so &&
+        gives 221 -no-pie -fno-pic loader.c ./one.so && gives 221 loader.c ./one.so
 }
-expect "kernels in shared libraries, linked or opened and closed" with_libraries
+expect "kernels of one name in shared libraries, linked or opened and closed" with_libraries
 expect "no temporary file is left" leaves_nothing

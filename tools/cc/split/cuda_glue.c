@@ -21,7 +21,7 @@ static described_kernel describe_kernel(const ir_kernel *kernel, const cuda_kern
                            .parameters = parameters,
                            .parameter_count = kernel->params.count,
                            .flags = SY_KERNEL_FROM_CUDA};
-    return (described_kernel){info, ir_format(kernel->context, "&__scythe_keys[%u]", index)};
+    return (described_kernel){.info = info, .stub = ir_format(kernel->context, "&__scythe_keys[%u]", index)};
 }
 
 static void append_kernels(ir_text *out, const ir_module *module, const cuda_symbols *symbols)

@@ -65,11 +65,23 @@ static void append_parameters(ir_text *out, const sy_kernel_info *kernel, uint32
     ir_append(out, "0};\n");
 }
 
+/* A static alias stays in its library, whatever the dynamic linker does with the name. */
+static const char *append_alias(ir_text *out, const char *symbol, uint32_t index)
+{
+    const char *alias = ir_format(out->context, "__scythe_own_stub_%u", index);
+    ir_append(out, "static void %s(void) __attribute__((alias(%s)));\n", alias, quoted(out->context, symbol));
+    return alias;
+}
+
 static void append_kernels(ir_text *out, const described_kernels *kernels)
 {
     ir_context *context = out->context;
-    for (uint32_t i = 0; i < kernels->count; i++)
+    const char **own_stubs = IR_NEW(context, const char *, kernels->count);
+    for (uint32_t i = 0; i < kernels->count; i++) {
         append_parameters(out, &kernels->items[i].info, i);
+        if (kernels->items[i].symbol)
+            own_stubs[i] = append_alias(out, kernels->items[i].symbol, i);
+    }
 
     ir_append(out, DATA "const void *const __scythe_kernels[] = {\n");
     for (uint32_t i = 0; i < kernels->count; i++) {
@@ -79,6 +91,7 @@ static void append_kernels(ir_text *out, const described_kernels *kernels)
                          LINK(sy_kernel_info, name) = quoted(context, info->name),
                          LINK(sy_kernel_info, entry) = quoted(context, info->entry),
                          LINK(sy_kernel_info, stub) = kernels->items[i].stub,
+                         LINK(sy_kernel_info, own_stub) = own_stubs[i],
                          LINK(sy_kernel_info, parameters) = ir_format(context, "__scythe_parameters_%u", i),
                      });
     }

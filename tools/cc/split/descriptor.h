@@ -7,7 +7,8 @@
 
 typedef struct {
     sy_kernel_info info;
-    const char *stub; /* a C expression, in place of the one in `info` */
+    const char *stub;   /* a C expression, in place of the one in `info` */
+    const char *symbol; /* the stub's, if other libraries may have one of that name; or else NULL */
 } described_kernel;
 
 typedef IR_LIST(described_kernel) described_kernels;

@@ -71,7 +71,12 @@ static described_kernel describe_kernel(ir_context *context, CXCursor kernel)
         parameters[i].name = cursor_name(context, clang_Cursor_getArgument(kernel, i));
     }
     const char *name = cursor_name(context, kernel);
-    return (described_kernel){{.name = name, .entry = name, .parameters = parameters, .parameter_count = count}, name};
+    bool is_exported = clang_getCursorLinkage(kernel) == CXLinkage_External && !clang_Cursor_isFunctionInlined(kernel);
+    return (described_kernel){
+        .info = {.name = name, .entry = name, .parameters = parameters, .parameter_count = count},
+        .stub = name,
+        .symbol = is_exported ? string_take(context, clang_Cursor_getMangling(kernel)) : NULL,
+    };
 }
 
 ir_text host_source_make(const file_outline *outline, const sy_image_info images[], uint32_t image_count)
