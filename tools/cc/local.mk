@@ -29,6 +29,8 @@ tools_cc_scythe_split_SOURCES = \
 	%D%/process.c \
 	%D%/split/cuda_glue.c \
 	%D%/split/cuda_glue.h \
+	%D%/split/cxx.c \
+	%D%/split/cxx.h \
 	%D%/split/descriptor.c \
 	%D%/split/descriptor.h \
 	%D%/split/device.c \

@@ -34,11 +34,16 @@ static bool is_c(const argument *input)
     return input->kind == INPUT_C || input->kind == INPUT_PREPROCESSED_C;
 }
 
+static bool is_source(const argument *input)
+{
+    return is_c(input) || input->kind == INPUT_CXX || input->kind == INPUT_CUDA;
+}
+
 static uint32_t count_sources(const driver *self)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < self->command.arguments.count; i++)
-        count += is_c(&self->command.arguments.items[i]) || self->command.arguments.items[i].kind == INPUT_CUDA;
+        count += is_source(&self->command.arguments.items[i]);
     return count;
 }
 
@@ -48,7 +53,7 @@ static void spool_pipes(driver *self)
     for (uint32_t i = 0; i < self->command.arguments.count; i++) {
         const argument *input = &self->command.arguments.items[i];
         int descriptor = STDIN_FILENO;
-        if (!is_c(input) && input->kind != INPUT_CUDA)
+        if (!is_source(input))
             continue;
         if (strncmp(input->word, "/dev/fd/", strlen("/dev/fd/")) == 0)
             descriptor = (int)strtol(basename(input->word), NULL, 10);
@@ -109,7 +114,7 @@ static int preprocess(driver *self, const argument *source, const char *output)
         return 0;
     }
     word_list words = driver_clang(self, ROLE_MEANING | ROLE_COMPILE);
-    WORDS_ADD(&self->context, &words, "-E", "-w", "-x", "c", source->word, "-o", output);
+    WORDS_ADD(&self->context, &words, "-E", "-w", "-x", is_c(source) ? "c" : "c++", source->word, "-o", output);
     return driver_run(self, &words);
 }
 
@@ -133,6 +138,8 @@ static int translate(driver *self, argument *source, const split_stage *stage)
     int status = preprocess(self, source, preprocessed);
     if (status != 0 || (!stage && !contains(file_read_text(context, preprocessed), KERNEL_ANNOTATION)))
         return status;
+    if (source->kind == INPUT_CXX)
+        return driver_split(self, source, preprocessed, CXX_STAGE, preprocessed);
     status = diagnose(self, source);
     if (status != 0)
         return status;
@@ -149,9 +156,9 @@ static int translate_all(driver *self, const split_stage *stage)
     int worst = 0;
     for (uint32_t i = 0; i < self->command.arguments.count && worst <= 1; i++) {
         argument *input = &self->command.arguments.items[i];
-        int status = is_c(input)                 ? translate(self, input, stage)
-                     : input->kind == INPUT_CUDA ? cuda_emit(self, input, stage)
-                                                 : 0;
+        if (!is_source(input))
+            continue;
+        int status = input->kind == INPUT_CUDA ? cuda_emit(self, input, stage) : translate(self, input, stage);
         worst = status > worst ? status : worst;
     }
     return worst;

@@ -100,6 +100,20 @@ expect "code under an OpenMP directive" fails_with "simd.c:5:36: error" -fopenmp
 printf '%s\n' '#include <scythe.h>' 'SY_KERNEL void k(int *p) {' 'goto *(*p ? &&a : &&b); a: ++*p; b:; }' >jump.c
 expect "a computed goto" fails_with "jump.c:3:1: error: a kernel cannot use a computed goto" -c jump.c
 
+cat >launcher.cpp <<'END'
+#include <scythe.h>
+extern "C" SY_KERNEL void elsewhere(int *p);
+void launch(sy_queue *q, sy_buffer *b) { sy_launch(q, elsewhere, sy_range(1), sy_write(b)); }
+#ifdef DEFINES
+namespace inner { template <class T> SY_KERNEL void here(T *p) { *p = 1; } }
+void elsewhere(int *p) { *p = 1; }
+#endif
+END
+expect "C++ may declare and launch a kernel" prints "" scythe-cc -c launcher.cpp
+expect "but not define one" fails_with "launcher.cpp:6:6: error: the kernel 'elsewhere' is defined in C++" \
+    -DDEFINES -c launcher.cpp
+expect "nor a template of one" grep "launcher.cpp:5:53: error: the kernel 'here'" log
+
 cat >layout.c <<'END'
 #include <scythe.h>
 struct three { char bytes[3]; };

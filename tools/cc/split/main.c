@@ -5,6 +5,7 @@
 #include "tools/cc/paths.h"
 #include "tools/cc/process.h"
 #include "tools/cc/split/cuda_glue.h"
+#include "tools/cc/split/cxx.h"
 #include "tools/cc/split/device.h"
 #include "tools/cc/split/edits.h"
 #include "tools/cc/split/host.h"
@@ -279,6 +280,10 @@ static void split(void *user)
     self->output_path = operands[3].word;
     command_select(&self->command, ROLE_MEANING | ROLE_COMPILE, &self->source.options);
 
+    if (strcmp(self->stage, CXX_STAGE) == 0) {
+        self->has_failed = !cxx_defines_no_kernel(&self->source, self->preprocessed_path);
+        return;
+    }
     bool is_cuda = fnmatch("*" CUDA_BITCODE_SUFFIX, self->preprocessed_path, 0) == 0;
     self->has_failed = !(is_cuda ? compile_cuda(self) : compile_c(self));
     if (!self->has_failed)

@@ -98,7 +98,8 @@ CXTranslationUnit source_parse(const source_file *source, const ir_text *text, c
     WORDS_ADD(context, &words, CLANG_PATH);
     for (uint32_t i = 0; i < options->count; i++)
         IR_PUSH(context, words, options->items[i]);
-    WORDS_ADD(context, &words, "-Wno-everything", "-w", "-x", text ? "cpp-output" : "c");
+    const char *language = source->is_cxx ? (text ? "c++-cpp-output" : "c++") : (text ? "cpp-output" : "c");
+    WORDS_ADD(context, &words, "-Wno-everything", "-w", "-x", language);
 
     CXTranslationUnit unit = NULL;
     if (clang_parseTranslationUnit2FullArgv(source->index, text ? file.Filename : source->path, words.items,

@@ -21,7 +21,8 @@ typedef struct {
     ir_context *context;
     const char *path;  /* of the user's file */
     word_list options; /* under which clang reads it */
-    ir_text text;      /* starts with a line marker */
+    bool is_cxx;
+    ir_text text; /* starts with a line marker */
     IR_LIST(source_token) tokens;
     CXIndex index;
     CXTranslationUnit unit;

@@ -20,6 +20,9 @@
  */
 #define HOST_STAGE "host"
 
+/* For a C++ source, which is only checked: it may declare kernels, but not define them. Nothing is written. */
+#define CXX_STAGE "c++"
+
 typedef struct {
     const char *name, *suffix;
 } split_stage;
