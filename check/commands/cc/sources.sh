@@ -157,6 +157,7 @@ static void trace(long n) { fprintf(stderr, "%ld\n", n); }
 static long entered(void) { return 3; }
 SY_KERNEL void renamed(void) __asm__("by_" "label");
 void renamed(void) {}
+SY_KERNEL void größe(void) {}
 static void compute(long *out)
 {
     if (DEBUG)
@@ -173,7 +174,7 @@ static void compute(long *out)
 }
 #include "agree.h"
 END
-expect "a branch that is ruled out may hold host code, and a kernel may have an asm label" gives "1 3" -w -O0 ruled_out.c
+expect "a branch that is ruled out may hold host code, and a kernel may have any symbol" gives "1 3" -w -O0 ruled_out.c
 
 cat >fortified.c <<'END'
 #include <stdio.h>

@@ -69,7 +69,11 @@ static void append_parameters(ir_text *out, const sy_kernel_info *kernel, uint32
 static const char *append_alias(ir_text *out, const char *symbol, uint32_t index)
 {
     const char *alias = ir_format(out->context, "__scythe_own_stub_%u", index);
-    ir_append(out, "static void %s(void) __attribute__((alias(%s)));\n", alias, quoted(out->context, symbol));
+    /* An attribute's string takes no numeric escapes. */
+    ir_append(out, "static void %s(void) __attribute__((alias(\"", alias);
+    for (const char *c = symbol; *c; c++)
+        ir_append(out, "%s%c", strchr("\"\\", *c) ? "\\" : "", *c);
+    ir_append(out, "\")));\n");
     return alias;
 }
 

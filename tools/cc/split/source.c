@@ -269,7 +269,8 @@ CXCursor cursor_body(ir_context *context, CXCursor function)
 
 bool cursor_is_annotated(const source_file *source, CXCursor declaration, const char *annotation)
 {
-    if (!clang_Cursor_hasAttrs(declaration))
+    /* A template has its function's attributes as children, though libclang says that it has none. */
+    if (declaration.kind != CXCursor_FunctionTemplate && !clang_Cursor_hasAttrs(declaration))
         return false;
     cursor_list children = cursor_children(source->context, declaration);
     for (uint32_t i = 0; i < children.count; i++)
