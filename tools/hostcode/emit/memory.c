@@ -110,7 +110,7 @@ static LLVMValueRef load_for_piece(const emitter *e, ir_type type, LLVMValueRef 
     return load(e, lane_type(e, type), pointer);
 }
 
-static pieces load_row(emitter *e, ir_type type, const address *a, way_to_move way, pieces first)
+static pieces load_pieces(emitter *e, ir_type type, const address *a, way_to_move way, pieces first)
 {
     pieces results = {0};
     EACH_PIECE (p, e) {
@@ -140,10 +140,28 @@ static void store_pieces(emitter *e, const address *a, way_to_move way, pieces f
     }
 }
 
-/* Without mask registers, some processors take dozens of cycles for a masked store. */
+/* Without mask registers, some processors take dozens of cycles for a masked store, and do not read ahead of masked
+   loads. */
+static bool avoids_mask(const emitter *e, way_to_move way)
+{
+    return way == MOVE_MASKED && !e->plan->isa->has_mask_registers;
+}
+
+static pieces load_row(emitter *e, ir_type type, const address *a, way_to_move way, pieces first)
+{
+    if (!avoids_mask(e, way))
+        return load_pieces(e, type, a, way, first);
+    fork_in_code fork = begin_if(e, every_lane(e, e->mask));
+    pieces whole = load_pieces(e, type, a, MOVE_IF_FULL, first);
+    begin_else(e, &fork);
+    pieces masked = load_pieces(e, type, a, MOVE_MASKED, first);
+    end_if(e, &fork);
+    return merge_pieces(e, &fork, whole, masked);
+}
+
 static void store_row(emitter *e, const address *a, way_to_move way, pieces first, pieces values)
 {
-    if (way != MOVE_MASKED || e->plan->isa->has_mask_registers) {
+    if (!avoids_mask(e, way)) {
         store_pieces(e, a, way, first, values);
         return;
     }
