@@ -251,15 +251,15 @@ static pieces load_vectors(emitter *e, const ir_value *access, const address *a)
 
 static void prefetch(emitter *e, const ir_value *pointer)
 {
-    enum { CACHE_LINE = 64, READ = 0, KEEP = 3, DATA = 1 };
+    enum { CACHE_LINE = 64, READ = 0, SECOND_LEVEL = 2, DATA = 1 };
     address a = split_address(e, pointer);
     if (a.stride <= 0 || a.stride > CACHE_LINE)
         return;
     LLVMValueRef holds, first = first_addresses(e, &a, &holds).at[0];
     for (int64_t offset = 0; offset < a.stride * wave_lanes(e->plan); offset += CACHE_LINE)
-        simple_intrinsic(
-            e, "llvm.prefetch",
-            VALUES(advance_by(e, first, offset), integer(e->i32, READ), integer(e->i32, KEEP), integer(e->i32, DATA)));
+        simple_intrinsic(e, "llvm.prefetch",
+                         VALUES(advance_by(e, first, offset), integer(e->i32, READ), integer(e->i32, SECOND_LEVEL),
+                                integer(e->i32, DATA)));
 }
 
 void emit_load(emitter *e, const ir_value *access)

@@ -2,7 +2,7 @@
 #include "spirv/ir/build.h"
 #include "tools/hostcode/plan/plan.h"
 
-enum { DEEPEST_STEP = 6, DEEPEST_ADDRESS = 8, MOST_PREFETCHES = 8 };
+enum { DEEPEST_STEP = 6, DEEPEST_ADDRESS = 12, ROUNDS_AHEAD = 3, MOST_PREFETCHES = 8 };
 
 /* Whether it is computed from the size of the grid. */
 static bool spans_grid(const ir_value *value, unsigned depth)
@@ -53,23 +53,22 @@ static bool gains_by_pausing(const ir_loop_forest *forest, const ir_loop *loop)
 
 /* ---- prefetching ---- */
 
-/* The value as it will be in the loop's next round, if it follows from the counters alone; or else NULL. `is_later`
-   says that it is wanted as it is in this round, but earlier than the loop computes it. */
+/* The value as it will be so many rounds later, if it follows from the loop's counters alone; or else NULL. */
 static ir_value *foresee(ir_builder *b, const ir_loop_forest *forest, const ir_loop *loop, ir_value *value,
-                         bool is_later, unsigned depth)
+                         unsigned rounds, unsigned depth)
 {
     if (ir_is_outside(forest, loop, value))
         return value;
     if (value->op == IR_PHI && value->block == loop->header && value->operand_count == 2) {
         ir_value *next = value->operands[ir_loop_contains(forest, loop, value->incoming[1])];
-        return is_later ? value : foresee(b, forest, loop, next, true, depth);
+        return rounds ? foresee(b, forest, loop, next, rounds - 1, depth) : value;
     }
     if (depth == DEEPEST_ADDRESS || !ir_has(value, IR_IS_PURE) || ir_has(value, IR_MAY_TRAP))
         return NULL;
     ir_value *copy = ir_build_copy(b, value);
     ir_builder earlier = ir_before(b->kernel, copy);
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!(copy->operands[i] = foresee(&earlier, forest, loop, value->operands[i], is_later, depth + 1))) {
+        if (!(copy->operands[i] = foresee(&earlier, forest, loop, value->operands[i], rounds, depth + 1))) {
             ir_remove(copy);
             return NULL;
         }
@@ -86,7 +85,8 @@ static void prefetch_next_round(ir_kernel *kernel, const ir_loop_forest *forest,
                 count == MOST_PREFETCHES)
                 continue;
             ir_builder b = ir_before(kernel, loop->blocks.items[i]->last);
-            ir_value *ahead = is_prefetch(access) ? NULL : foresee(&b, forest, loop, access->operands[0], false, 0);
+            ir_value *ahead =
+                is_prefetch(access) ? NULL : foresee(&b, forest, loop, access->operands[0], ROUNDS_AHEAD, 0);
             if (ahead && ahead != access->operands[0]) {
                 ir_load(&b, IR_I8, ahead)->flags = PREFETCH_FLAGS;
                 count++;
