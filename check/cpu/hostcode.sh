@@ -83,4 +83,3 @@ expect "an assertion in it fails the launch" fails_assertion
 for program in barrier_shapes collectives sub_groups_apart; do
     expect "$program passes a work-item at a time" passes_stepwise $program
 done
-exit 0

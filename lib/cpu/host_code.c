@@ -16,6 +16,11 @@ typedef struct {
     cpu_isa isa;
 } host_program;
 
+static uint32_t group_items(const launch *grid)
+{
+    return grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
+}
+
 /* ---- choosing ---- */
 
 /* The kernel's entry in an image, or NULL. */
@@ -38,7 +43,13 @@ static bool suits(const sy_host_kernel *code, const launch *grid, cpu_isa isa)
     return row * (isa == CPU_AVX512 ? 2 : 8) > code->wave_width;
 }
 
-/* NULL if only the interpreter will do. */
+/* The interpreter has vectors for a group of any shape, which makes it faster than scalar code at barriers. */
+static bool is_better_interpreted(const sy_host_kernel *plain, const launch *grid)
+{
+    return (plain->flags & SY_HOST_WHOLE_WAVES) && group_items(grid) >= IR_SUB_GROUP_SIZE;
+}
+
+/* NULL if the interpreter is to run it. */
 static const sy_host_kernel *choose_code(const program *compiled, const launch *grid, cpu_isa best)
 {
     static const uint32_t variants[] = {
@@ -49,7 +60,7 @@ static const sy_host_kernel *choose_code(const program *compiled, const launch *
     for (int isa = (int)best; isa >= 0; isa--) {
         const sy_host_kernel *code = find_entry(compiled, SY_IMAGE_HOST_CODE, variants[isa], sizeof *code);
         if (code && suits(code, grid, isa))
-            return code;
+            return isa == CPU_GENERIC && best != CPU_GENERIC && is_better_interpreted(code, grid) ? NULL : code;
     }
     return NULL;
 }
@@ -80,8 +91,7 @@ static uint64_t groups_in_box(const sy_host_kernel *code, const launch *grid)
 {
     if (!(code->flags & SY_HOST_IGNORES_GROUPS))
         return 1;
-    uint32_t items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
-    return least((code->wave_bytes ? LARGEST_BOX_WITH_FRAMES : LARGEST_BOX) / items, grid->groups[0]);
+    return least((code->wave_bytes ? LARGEST_BOX_WITH_FRAMES : LARGEST_BOX) / group_items(grid), grid->groups[0]);
 }
 
 static uint64_t memory_bytes(const sy_host_kernel *code, const launch *grid, uint64_t groups)

@@ -14,6 +14,7 @@ tools_hostcode_libhostcode_la_SOURCES = \
 	%D%/emit/flow.c \
 	%D%/emit/frames.c \
 	%D%/emit/function.c \
+	%D%/emit/gathers.c \
 	%D%/emit/inline_maths.c \
 	%D%/emit/instructions.c \
 	%D%/emit/masks.c \

@@ -17,14 +17,13 @@
 #endif
 
 const instruction_set instruction_sets[] = {
-    {.name = "plain", .variant = SY_HOST_PLAIN, .tuning = "generic", .features = "", .lanes = 1, .registers = 16},
+    {.name = "plain", .variant = SY_HOST_PLAIN, .tuning = "generic", .features = "", .lanes = 1},
 #ifdef __x86_64__
     {.name = "avx2",
      .variant = SY_HOST_AVX2,
      .tuning = "skylake",
      .features = AVX2_FEATURES,
      .lanes = 8,
-     .registers = 16,
      .has_fma = true,
      .vector_abi = 'd'},
     {.name = "avx512",
@@ -32,7 +31,6 @@ const instruction_set instruction_sets[] = {
      .tuning = "skylake",
      .features = AVX2_FEATURES ",+avx512f,+avx512vl,+avx512dq,+avx512bw",
      .lanes = 16,
-     .registers = 32,
      .has_fma = true,
      .has_mask_registers = true,
      .vector_abi = 'e'},

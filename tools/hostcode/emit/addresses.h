@@ -28,6 +28,9 @@ pieces first_addresses(emitter *e, const address *a, LLVMValueRef *holds);
 /* Every lane's address, in a form that a gather can use with 32-bit indices if that is possible. */
 pieces lane_addresses(emitter *e, const address *a);
 
+pieces gather(emitter *e, ir_type type, const address *a);
+void scatter(emitter *e, ir_type type, const address *a, pieces values);
+
 /* Accesses of one block to neighbouring fields of an array of structs, which are made as one. */
 enum { MOST_FIELDS = 16 };
 

@@ -1,7 +1,8 @@
 /* Pure operations. Idle lanes take part with whatever they hold, so none may trap or give poison. */
 #include "tools/hostcode/emit/emitter.h"
 
-static const LLVMOpcode opcodes[IR_OP_COUNT] = {
+/* In each table, 0 is none. */
+static const int opcodes[IR_OP_COUNT] = {
     [IR_ADD] = LLVMAdd,
     [IR_SUB] = LLVMSub,
     [IR_MUL] = LLVMMul,
@@ -41,7 +42,7 @@ static const char *const intrinsics[IR_OP_COUNT] = {
     [IR_COPYSIGN] = "llvm.copysign",
 };
 
-static const LLVMIntPredicate integer_tests[IR_OP_COUNT] = {
+static const int integer_tests[IR_OP_COUNT] = {
     [IR_EQ] = LLVMIntEQ,   [IR_NE] = LLVMIntNE,   [IR_ULT] = LLVMIntULT,
     [IR_ULE] = LLVMIntULE, [IR_SLT] = LLVMIntSLT, [IR_SLE] = LLVMIntSLE,
 };
@@ -54,11 +55,6 @@ static const LLVMRealPredicate float_tests[IR_OP_COUNT] = {
 static LLVMValueRef cast(const emitter *e, LLVMOpcode op, LLVMValueRef x, LLVMTypeRef element)
 {
     return LLVMBuildCast(e->b, op, x, shaped_like(x, element), "");
-}
-
-static bool is_vector(LLVMValueRef x)
-{
-    return LLVMGetTypeKind(LLVMTypeOf(x)) == LLVMVectorTypeKind;
 }
 
 /* ---- integers ---- */
@@ -92,7 +88,7 @@ static LLVMValueRef divide(const emitter *e, const ir_value *value, LLVMValueRef
     bool is_signed = value->op == IR_SDIV || value->op == IR_SREM;
     if (value->operands[1]->op == IR_CONSTANT && divisor.low != 0 && divisor.low != -1)
         return binary(e, opcodes[value->op], x, y);
-    if (is_vector(x)) {
+    if (is_vector(LLVMTypeOf(x))) {
         bool are_natural = divisor.low >= 0 && e->plan->ranges[value->operands[0]->id].low >= 0;
         return divide_as_doubles(e, value, is_signed || are_natural, x, y);
     }

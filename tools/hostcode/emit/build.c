@@ -17,7 +17,7 @@ LLVMTypeRef vector_type(const emitter *e, ir_type type)
     return LLVMVectorType(is_wide_mask ? e->i32 : lane_type(e, type), e->plan->lanes);
 }
 
-static bool is_vector(LLVMTypeRef type)
+bool is_vector(LLVMTypeRef type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }

@@ -60,6 +60,7 @@ typedef struct {
 
 LLVMTypeRef lane_type(const emitter *e, ir_type type);
 LLVMTypeRef vector_type(const emitter *e, ir_type type);
+bool is_vector(LLVMTypeRef type);
 /* A vector of `element` if the value is a vector, or else `element`. */
 LLVMTypeRef shaped_like(LLVMValueRef value, LLVMTypeRef element);
 LLVMValueRef integer(LLVMTypeRef type, int64_t number);
@@ -121,6 +122,11 @@ LLVMValueRef mask_bits(const emitter *e, pieces mask);
 /* `fresh` in the piece's active lanes, and `old` in the others. */
 LLVMValueRef blend(const emitter *e, uint32_t piece, LLVMValueRef fresh, LLVMValueRef old);
 
+static inline LLVMValueRef active(const emitter *e, uint32_t piece)
+{
+    return as_condition(e, e->mask.at[piece]);
+}
+
 static inline bool is_all_active(const emitter *e)
 {
     return LLVMIsConstant(e->mask.at[0]);
@@ -145,6 +151,7 @@ static inline ir_shape shape_of(const emitter *e, const ir_value *value)
 
 /* How many scalars or vectors hold a value. */
 uint32_t part_count(const emitter *e, ir_spread spread);
+LLVMTypeRef part_type(const emitter *e, ir_type type, ir_spread spread);
 void make_slots(emitter *e);
 /* The value of a piece's first lane, which must not be scattered. */
 LLVMValueRef scalar_of(emitter *e, const ir_value *value, uint32_t piece);
@@ -213,8 +220,8 @@ pieces emit_maths(emitter *e, const ir_value *value);
  * which it is wrong. */
 LLVMValueRef inline_maths(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y,
                           LLVMValueRef *is_hard);
-void emit_load(emitter *e, const ir_value *load);
-void emit_store(emitter *e, const ir_value *store);
+void emit_load(emitter *e, const ir_value *access);
+void emit_store(emitter *e, const ir_value *access);
 pieces emit_atomic(emitter *e, const ir_value *atomic);
 void make_accumulators(emitter *e);
 void emit_reduce(emitter *e, const ir_value *reduce);

@@ -179,8 +179,8 @@ static void emit_block(emitter *e, uint32_t index)
             emit_instruction(e, value);
     }
 
-    if (block->last->previous && block->last->previous->op == IR_BARRIER)
-        leave_at_barrier(e, stop, block->last->previous);
+    if (closing_barrier(block))
+        leave_at_barrier(e, stop, closing_barrier(block));
     else if (e->plan->uniformity.diverges[block->id])
         part_lanes(e, stop);
     else if (block->last->op == IR_BRANCH)

@@ -37,11 +37,6 @@ static const ir_value_list *live_across(const emitter *e, const ir_value *barrie
 
 /* ---- the layout ---- */
 
-static LLVMTypeRef part_type(const emitter *e, ir_type type, ir_spread spread)
-{
-    return spread == IR_SCATTERED ? vector_type(e, type) : lane_type(e, type);
-}
-
 static uint64_t size_of(const emitter *e, LLVMTypeRef type)
 {
     return LLVMABISizeOfType(LLVMGetModuleDataLayout(e->module), type);
@@ -204,18 +199,13 @@ void take_turns(emitter *e, LLVMBasicBlockRef all_done)
 
 /* ---- stopping and going on ---- */
 
-static bool ends_at_barrier(const ir_block *block)
-{
-    return block->last->previous && block->last->previous->op == IR_BARRIER;
-}
-
 /* By block id: whether the wave may have run it since it last saved its values. */
 static void mark_recent(bool is_recent[], const ir_block *block)
 {
     is_recent[block->id] = true;
     for (uint32_t i = 0; i < block->predecessors.count; i++) {
         const ir_block *from = block->predecessors.items[i];
-        if (!is_recent[from->id] && !ends_at_barrier(from))
+        if (!is_recent[from->id] && !closing_barrier(from))
             mark_recent(is_recent, from);
     }
 }

@@ -61,7 +61,7 @@ LLVMValueRef mask_bits(const emitter *e, pieces mask)
 
 LLVMValueRef blend(const emitter *e, uint32_t piece, LLVMValueRef fresh, LLVMValueRef old)
 {
-    return is_all_active(e) ? fresh : choose(e, as_condition(e, e->mask.at[piece]), fresh, old);
+    return is_all_active(e) ? fresh : choose(e, active(e, piece), fresh, old);
 }
 
 /* ---- a lane at a time ---- */

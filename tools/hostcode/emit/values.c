@@ -6,6 +6,11 @@ uint32_t part_count(const emitter *e, ir_spread spread)
     return spread == IR_SCATTERED || (spread == IR_STRIDED && is_stacked(e->plan)) ? e->plan->pieces : 1;
 }
 
+LLVMTypeRef part_type(const emitter *e, ir_type type, ir_spread spread)
+{
+    return spread == IR_SCATTERED ? vector_type(e, type) : lane_type(e, type);
+}
+
 static ir_shape own_shape(const emitter *e, const ir_value *value)
 {
     return e->plan->uniformity.shapes[value->id];
@@ -14,7 +19,7 @@ static ir_shape own_shape(const emitter *e, const ir_value *value)
 static void provide(const emitter *e, pieces *variables, ir_type type, ir_spread spread)
 {
     for (uint32_t p = 0; p < part_count(e, spread) && !variables->at[p]; p++)
-        variables->at[p] = new_variable(e, spread == IR_SCATTERED ? vector_type(e, type) : lane_type(e, type));
+        variables->at[p] = new_variable(e, part_type(e, type, spread));
 }
 
 static void note_use(const emitter *e, const ir_value *value, const ir_block *block)
@@ -154,7 +159,7 @@ static void forget(const emitter *e, const pieces *variables)
         set(e, variables->at[p], LLVMGetPoison(LLVMGetAllocatedType(variables->at[p])));
 }
 
-/* What lanes left in `last` lasts until the cycle that it escapes has come to an end, and further. */
+/* What is in `last` and `incoming` outlives a round, so it is forgotten only between waves. */
 void forget_values(emitter *e, uint32_t first, uint32_t end)
 {
     const ir_sweep *sweep = e->plan->route.sweep;

@@ -12,7 +12,7 @@ static const ir_value *without_resizing(const ir_value *value)
     return value;
 }
 
-static bool is_position(const ir_value *value, ir_op op, uint32_t dimension)
+bool is_position(const ir_value *value, ir_op op, uint32_t dimension)
 {
     value = without_resizing(value);
     return value->op == op && value->dimension == dimension;

@@ -17,13 +17,20 @@ typedef struct {
     const char *name;
     uint32_t variant; /* of its image */
     const char *tuning, *features;
-    uint32_t lanes, registers;
+    uint32_t lanes;
     bool has_fma, has_mask_registers;
     char vector_abi; /* its letter in the names of libmvec's functions */
 } instruction_set;
 
 /* The `index` of a BARRIER. At a pause a wave lets the others catch up, if that is convenient. */
 enum { BARRIER_WAITS, BARRIER_PAUSES };
+
+/* NULL if the block ends at none. */
+static inline const ir_value *closing_barrier(const ir_block *block)
+{
+    const ir_value *before_last = block->last->previous;
+    return before_last && before_last->op == IR_BARRIER ? before_last : NULL;
+}
 
 #define NO_GUESS INT64_MIN
 
@@ -69,6 +76,8 @@ static inline ir_type accessed_type(const ir_value *access)
 
 /* ---- the steps of planning, one a file; each leaves the kernel tidy ---- */
 
+/* Whether it is that position, at any width that holds it. */
+bool is_position(const ir_value *value, ir_op op, uint32_t dimension);
 /* Finds global ids and sizes in sums and products of a group's. */
 void join_global_positions(ir_kernel *kernel);
 /* Whether a launch's groups make no difference to what the kernel does. */

@@ -72,10 +72,9 @@ static void leave_barrier(router *r, route_stop *stop, uint32_t target)
     stop->next[0] = take_step(r, target, !is_whole_at(stop));
 }
 
-static bool ends_at_barrier(const ir_block *block)
+static bool waits_at_end(const ir_block *block)
 {
-    const ir_value *barrier = block->last->previous;
-    return barrier && barrier->op == IR_BARRIER && barrier->index == BARRIER_WAITS;
+    return closing_barrier(block) && closing_barrier(block)->index == BARRIER_WAITS;
 }
 
 static void leave_block(router *r, route_stop *stop, const ir_block *block)
@@ -83,7 +82,7 @@ static void leave_block(router *r, route_stop *stop, const ir_block *block)
     uint32_t targets[2] = {ROUTE_END, ROUTE_END};
     for (unsigned i = 0; i < ir_successor_count(block); i++)
         targets[i] = route_target(&r->uniformity->sweep, block, block->successors[i]);
-    if (ends_at_barrier(block)) {
+    if (waits_at_end(block)) {
         leave_barrier(r, stop, targets[0]);
     } else if (r->uniformity->diverges[block->id]) {
         start_step(r, stop);
@@ -159,8 +158,7 @@ static const bool *find_ways_to(const ir_kernel *kernel, unsigned properties, bo
         changed = false;
         IR_EACH_BLOCK (block, kernel)
             for (unsigned i = 0; i < ir_successor_count(block); i++)
-                if (!leads[block->id] && leads[block->successors[i]->id] &&
-                    !(stops_at_barriers && ends_at_barrier(block)))
+                if (!leads[block->id] && leads[block->successors[i]->id] && !(stops_at_barriers && waits_at_end(block)))
                     changed = leads[block->id] = true;
     }
     return leads;
@@ -172,7 +170,7 @@ bool may_miss_lanes(const ir_kernel *kernel, const wave_route *route)
     const bool *leads_ever = find_ways_to(kernel, IR_MEETS_SUB_GROUP, false);
     IR_EACH_BLOCK (block, kernel) {
         /* A wave that a barrier has divided never joins again. */
-        bool meets = has_any(block, IR_MEETS_SUB_GROUP), divides = ends_at_barrier(block) && leads_ever[block->id];
+        bool meets = has_any(block, IR_MEETS_SUB_GROUP), divides = waits_at_end(block) && leads_ever[block->id];
         const route_stop *stop = &route->stops[route->sweep->station_of[block->id]];
         for (uint32_t station = 0; station < route->sweep->stations.count; station++) {
             uint32_t other = route->sweep->stations.items[station].block->id;

@@ -62,13 +62,6 @@ static loop_habits find_habits(const kernel_plan *plan)
     return habits;
 }
 
-static bool is_position(const ir_value *value, ir_op op, uint32_t dimension)
-{
-    while (value->op == IR_TRUNC || value->op == IR_ZEXT)
-        value = value->operands[0];
-    return value->op == op && value->dimension == dimension;
-}
-
 /* A kernel that asks for a work-item's row has groups that are tiles, unless it does so to number the work-items of a
    group of any shape. */
 typedef enum { GROUPS_ARE_ROWS, GROUPS_ARE_TILES, GROUPS_ARE_ANYTHING } likely_groups;
@@ -101,7 +94,7 @@ void choose_wave(kernel_plan *plan)
     plan->wave.is_aligned = traits.properties & (IR_MEETS_GROUP | IR_MEETS_SUB_GROUP);
     loop_habits habits = lanes > 1 ? find_habits(plan) : (loop_habits){0};
     likely_groups groups = guess_groups(plan->kernel);
-    if (lanes == 1 || traits.private_bytes > MOST_PRIVATE_BYTES || (habits.walk_lists && !plan->wave.is_aligned))
+    if (lanes <= 1 || traits.private_bytes > MOST_PRIVATE_BYTES || (habits.walk_lists && !plan->wave.is_aligned))
         set_wave(plan, 1, 1, false);
     else if (traits.properties & IR_MEETS_SUB_GROUP)
         set_wave(plan, lanes, IR_SUB_GROUP_SIZE / lanes, false);
