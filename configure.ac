@@ -44,13 +44,6 @@ AC_SUBST([LLVM_BINDIR])
 AC_SUBST([LLVM_CPPFLAGS])
 AC_SUBST([LLVM_LIBS])
 
-AC_ARG_VAR([LIBCLC], [path of libclc's nvptx64--.bc])
-AC_MSG_CHECKING([for libclc])
-: ${LIBCLC:=/usr/lib/clc/nvptx64--.bc}
-AS_IF([test -f "$LIBCLC"], [AC_MSG_RESULT([$LIBCLC])],
-  [AC_MSG_RESULT([no])
-   SCYTHE_MISSING([libclc's nvptx64--.bc], [libclc-22])])
-
 AC_CHECK_HEADER([spirv/unified1/spirv.h], [], [SCYTHE_MISSING([SPIR-V's headers], [spirv-headers])])
 AC_CHECK_HEADER([CL/cl.h], [], [SCYTHE_MISSING([OpenCL's headers], [opencl-c-headers])],
   [#define CL_TARGET_OPENCL_VERSION 300])

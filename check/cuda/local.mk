@@ -12,6 +12,6 @@ EXTRA_DIST += %D%/offline.sh %D%/declarations.c
 CLEANFILES += %D%/library.o
 %D%/library.o: spirv/ptx/library.ll
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -E -e '/^target /d; s/addrspace\(4\)//g; s/"target-(cpu|features)"="[^"]*"//g' \
-	    -e 's/@llvm\.nvvm\.rcp\.approx\.ftz\.d/@model_double_rcp/' \
+	    -e 's/@llvm\.nvvm\.([a-z]+)\.approx\.ftz\.d/@model_double_\1/' \
 	    -e 's/@llvm\.nvvm\.([a-z0-9]+)[a-z0-9.]*/@model_\1/; s/@llvm\.fmuladd\.f32/@fmaf/; s/@llvm\.fmuladd\.f64/@fma/' $< | \
 	    $(LLVM_BINDIR)/llc -O1 -relocation-model=pic -filetype=obj -o $@

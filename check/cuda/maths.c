@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { RANDOM_SAMPLES = 20000, HOT_SAMPLES = 200000 };
+enum { SAMPLES = 100000 };
 
 static uint64_t random_bits(void)
 {
@@ -39,8 +39,8 @@ static float roughly(double exact, double ulps)
     return flushed((float)fmin(random_bits() & 1 ? exact + error : exact - error, FLT_MAX));
 }
 
-float model_ex2(float x), model_lg2(float x), model_rcp(float x), model_saturate(float x);
-double model_double_rcp(double x);
+float model_ex2(float x), model_lg2(float x), model_rcp(float x), model_rsqrt(float x), model_saturate(float x);
+double model_double_rcp(double x), model_double_rsqrt(double x);
 
 float model_ex2(float x)
 {
@@ -57,9 +57,24 @@ float model_rcp(float x)
     return roughly(1.0 / flushed(x), 1);
 }
 
+float model_rsqrt(float x)
+{
+    return roughly(1 / sqrt(flushed(x)), 2);
+}
+
+static double flushed_double(double x)
+{
+    return fabs(x) < DBL_MIN ? copysign(0, x) : x;
+}
+
 double model_double_rcp(double x)
 {
-    return (random_bits() & 1 ? 1 + 0x1p-19 : 1 - 0x1p-19) / x;
+    return flushed_double((random_bits() & 1 ? 1 + 0x1p-19 : 1 - 0x1p-19) / flushed_double(x));
+}
+
+double model_double_rsqrt(double x)
+{
+    return model_double_rcp(sqrt(flushed_double(x)));
 }
 
 float model_saturate(float x)
@@ -67,26 +82,25 @@ float model_saturate(float x)
     return fminf(fmaxf(x, 0), 1);
 }
 
-/* ---- the functions, with OpenCL's bounds for float and double ---- */
+/* ---- the functions, with OpenCL's bounds or, where programs expect CUDA's accuracy, tighter ones ---- */
 
 /* clang-format off */
-#define HOT(X) X(exp, 3) X(exp2, 3) X(log, 3) X(log2, 3) X(sin, 4) X(cos, 4) X(tanh, 5)
 #define UNARY(X) \
-    X(round, 0) X(cbrt, 2) X(exp10, 3) X(expm1, 3) X(log10, 3) X(log1p, 2) X(logb, 0) X(tan, 5) X(asin, 4) X(acos, 4) \
-    X(atan, 5) X(sinh, 4) X(cosh, 4) X(asinh, 4) X(acosh, 4) X(atanh, 5) X(erf, 16) X(erfc, 16) X(tgamma, 16) \
-    X(lgamma, 1e6) /* OpenCL has no bound */
-#define BINARY(X) X(fdim, 0.501) X(fmod, 0) X(remainder, 0) X(atan2, 6) X(hypot, 4)
+    X(exp, 3) X(exp2, 3) X(exp10, 3) X(expm1, 3) X(log, 3) X(log2, 3) X(log10, 3) X(log1p, 2) X(cbrt, 2) \
+    X(sin, 4) X(cos, 4) X(tan, 5) X(asin, 4) X(acos, 4) X(atan, 5) \
+    X(sinh, 4) X(cosh, 4) X(tanh, 5) X(asinh, 4) X(acosh, 4) X(atanh, 5) \
+    X(erf, 4) X(erfc, 6) X(tgamma, 16) X(lgamma, 8) X(round, 0) X(logb, 0)
+#define BINARY(X) X(pow, 4) X(atan2, 4) X(hypot, 2) X(fdim, 0.501) X(fmod, 0) X(remainder, 0)
 
 #define X(name, bound)               \
     float maths_##name##_f32(float); \
     double maths_##name##_f64(double);
-HOT(X)
 UNARY(X)
 #undef X
 #define X(name, bound)                      \
     float maths_##name##_f32(float, float); \
     double maths_##name##_f64(double, double);
-BINARY(X) X(pow, 16)
+BINARY(X) X(nextafter, 0)
 #undef X
 float maths_ldexp_f32(float, int);
 double maths_ldexp_f64(double, int);
@@ -95,24 +109,16 @@ double maths_ldexp_f64(double, int);
 typedef struct {
     const char *name;
     double bound;
-    unsigned samples;
     float (*unary_float)(float), (*binary_float)(float, float);
     double (*unary_double)(double), (*binary_double)(double, double);
     long double (*unary_exact)(long double), (*binary_exact)(long double, long double);
 } function;
 
-#define ROW(kind, name, bound, samples)   \
-    {#name,                               \
-     bound,                               \
-     samples,                             \
-     .kind##_float = maths_##name##_f32,  \
-     .kind##_double = maths_##name##_f64, \
-     .kind##_exact = name##l},
-#define HOT_ROW(name, bound) ROW(unary, name, bound, HOT_SAMPLES)
-#define UNARY_ROW(name, bound) ROW(unary, name, bound, RANDOM_SAMPLES)
-#define BINARY_ROW(name, bound) ROW(binary, name, bound, RANDOM_SAMPLES)
-static const function functions[] = {HOT(HOT_ROW) UNARY(UNARY_ROW) BINARY(BINARY_ROW)
-                                         ROW(binary, pow, 16, HOT_SAMPLES)};
+#define ROW(kind, name, bound) \
+    {#name, bound, .kind##_float = maths_##name##_f32, .kind##_double = maths_##name##_f64, .kind##_exact = name##l},
+#define UNARY_ROW(name, bound) ROW(unary, name, bound)
+#define BINARY_ROW(name, bound) ROW(binary, name, bound)
+static const function functions[] = {UNARY(UNARY_ROW) BINARY(BINARY_ROW)};
 
 static const double edges[] = {0,     0x1p-1074,     0x1p-1030, DBL_MIN, 0x1p-149, 0x1p-130, FLT_MIN,
                                0.5,   0x1.fffffep-2, 1,         1.5,     2,        3,        35,
@@ -155,6 +161,10 @@ static double error_in_ulps(double got, long double want, bool is_double)
 
 static double error_at(const function *f, double x, double y, bool is_double)
 {
+    /* Below 0, lgamma is a difference of terms that may be far larger than itself. */
+    if (f->unary_exact == lgammal && x < 0 && fabsl(lgammal(x)) < 16)
+        return (double)fabsl((is_double ? f->unary_double(x) : f->unary_float(x)) - lgammal(x)) /
+               unit_in_last_place(16, is_double);
     if (f->unary_exact)
         return error_in_ulps(is_double ? f->unary_double(x) : f->unary_float(x), f->unary_exact(x), is_double);
     return error_in_ulps(is_double ? f->binary_double(x, y) : f->binary_float(x, y), f->binary_exact(x, y), is_double);
@@ -165,10 +175,13 @@ START_TEST(is_within_its_bound)
     const function *f = &functions[_i / 2];
     bool is_double = _i % 2;
     double worst = 0, worst_x = 0, worst_y = 0;
-    for (unsigned i = 0; i < (is_double ? RANDOM_SAMPLES : f->samples); i++) {
+    for (unsigned i = 0; i < SAMPLES; i++) {
         bool is_edge = i < SIGNED_EDGES * SIGNED_EDGES;
         double x = is_edge ? edge(i % SIGNED_EDGES) : random_argument(is_double);
         double y = is_edge ? edge(i / SIGNED_EDGES) : random_argument(is_double);
+        if (!is_edge && f->binary_exact == powl &&
+            i % 2) /* results of every size, which magnify the logarithm's error */
+            y = fmod(y, 1) * (is_double ? DBL_MAX_EXP : FLT_MAX_EXP) * 1.2 / log2(fabs(x));
         x = is_double ? x : (float)x;
         y = is_double ? y : (float)y;
         double error = error_at(f, x, y, is_double);
@@ -185,7 +198,7 @@ END_TEST
 
 START_TEST(ldexp_rounds_once)
 {
-    for (unsigned i = 0; i < RANDOM_SAMPLES; i++) {
+    for (unsigned i = 0; i < SAMPLES; i++) {
         bool is_double = i % 2;
         double x = i / 2 < SIGNED_EDGES ? edge(i / 2) : random_argument(is_double);
         int n = i % 50 < 2 ? (int)random_bits() : (int)((int64_t)random_bits() % (is_double ? 2200 : 300));
@@ -197,8 +210,38 @@ START_TEST(ldexp_rounds_once)
 }
 END_TEST
 
+START_TEST(nextafter_takes_one_step)
+{
+    for (unsigned i = 0; i < SIGNED_EDGES * SIGNED_EDGES; i++) {
+        double x = edge(i % SIGNED_EDGES), y = edge(i / SIGNED_EDGES);
+        ck_assert_double_eq(error_in_ulps(maths_nextafter_f64(x, y), nextafter(x, y), true), 0);
+        ck_assert_double_eq(error_in_ulps(maths_nextafter_f32(x, y), nextafterf(x, y), false), 0);
+    }
+}
+END_TEST
+
+/* Programs convert these to integers, where one unit too little would show. */
+START_TEST(whole_results_are_exact)
+{
+    for (int base = 2; base < 200; base++) {
+        double power = 1;
+        for (int n = 0; power < 0x1p53; n++, power *= base) {
+            ck_assert_double_eq(maths_pow_f64(base, n), power);
+            ck_assert(base != 2 || (maths_log2_f64(power) == n && maths_log2_f32(power) == n));
+            ck_assert(base != 10 || (maths_log10_f64(power) == n && maths_log10_f32(power) == n));
+        }
+        ck_assert_double_eq(maths_cbrt_f64(base * base * base), base);
+        ck_assert_float_eq(maths_cbrt_f32(base * base * base), base);
+        ck_assert_double_eq(maths_hypot_f64(3 * base, 4 * base), 5 * base);
+        ck_assert_float_eq(maths_hypot_f32(3 * base, 4 * base), 5 * base);
+    }
+}
+END_TEST
+
 SUITE(ptx_maths)
 {
     tcase_add_loop_test(tests, is_within_its_bound, 0, 2 * COUNT_OF(functions));
     tcase_add_test(tests, ldexp_rounds_once);
+    tcase_add_test(tests, nextafter_takes_one_step);
+    tcase_add_test(tests, whole_results_are_exact);
 }

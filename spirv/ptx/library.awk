@@ -25,7 +25,7 @@ function add_inline(line) {
         stays_function[count] = 1
     }
     inline[count] = inline[count] quoted(line)
-    stays_function[count] += ++lines[count] > 140
+    stays_function[count] += ++lines[count] > 220
 }
 
 function operand(line) {

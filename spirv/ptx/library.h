@@ -1,4 +1,4 @@
-/* The maths library as PTX: maths/ and libclc, compiled when Scythe is built. */
+/* The maths library as PTX: maths/, compiled when Scythe is built. */
 #ifndef IR_PTX_LIBRARY_H
 #define IR_PTX_LIBRARY_H
 

@@ -9,21 +9,32 @@ spirv_libspirv_la_SOURCES += \
 	%D%/writer.c \
 	%D%/writer.h
 
-# The maths library: our C and what it needs of libclc become one LLVM module, then PTX, then a C table.
-PTX_MATHS_FILES = %D%/maths/hot.c %D%/maths/hot_double.c %D%/maths/rest.c
-PTX_MATHS_OBJECTS = %D%/maths/hot.bc %D%/maths/hot_double.bc %D%/maths/rest.bc
-EXTRA_DIST += $(PTX_MATHS_FILES) %D%/maths/libclc.h %D%/library.awk
-CLEANFILES += $(PTX_MATHS_OBJECTS) %D%/library.ll %D%/library.ptx %D%/library.inc
+# The maths library: each family is compiled for float and for double, into one LLVM module, then PTX, then a C table.
+PTX_MATHS_FILES = \
+	%D%/maths/exact.c \
+	%D%/maths/exponentials.c \
+	%D%/maths/logarithms.c \
+	%D%/maths/powers.c \
+	%D%/maths/special.c \
+	%D%/maths/trigonometry.c
+PTX_MATHS_SHARED = %D%/maths/fits.h %D%/maths/powers.h %D%/maths/real.h
+PTX_MATHS_FLOAT = $(PTX_MATHS_FILES:.c=.f32.bc)
+PTX_MATHS_DOUBLE = $(PTX_MATHS_FILES:.c=.f64.bc)
+PTX_MATHS_COMPILE = $(MKDIR_P) $(@D) && $(CLANG) --target=nvptx64-- -march=sm_60 -nogpulib -ffreestanding -O2 \
+	-ffp-contract=off -fno-math-errno -I$(srcdir) -emit-llvm -c $< -o $@
+EXTRA_DIST += $(PTX_MATHS_FILES) $(PTX_MATHS_SHARED) %D%/library.awk
+CLEANFILES += $(PTX_MATHS_FLOAT) $(PTX_MATHS_DOUBLE) %D%/library.ll %D%/library.ptx %D%/library.inc
 BUILT_SOURCES += %D%/library.inc
 %D%/library.lo: %D%/library.inc
 
-$(PTX_MATHS_OBJECTS): %D%/maths/%.bc: %D%/maths/%.c %D%/maths/libclc.h
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) --target=nvptx64-- -march=sm_60 -nogpulib -ffreestanding -O2 \
-	    -ffp-contract=off -fno-math-errno -I$(srcdir) -emit-llvm -c $< -o $@
+$(PTX_MATHS_FLOAT): %.f32.bc: %.c $(PTX_MATHS_SHARED)
+	$(AM_V_GEN)$(PTX_MATHS_COMPILE)
 
-%D%/library.ll: $(PTX_MATHS_OBJECTS)
-	$(AM_V_GEN)$(LLVM_BINDIR)/llvm-link $(PTX_MATHS_OBJECTS) | \
-	    $(LLVM_BINDIR)/llvm-link --only-needed --internalize - $(LIBCLC) | $(LLVM_BINDIR)/opt -O2 -S -o $@
+$(PTX_MATHS_DOUBLE): %.f64.bc: %.c $(PTX_MATHS_SHARED)
+	$(AM_V_GEN)$(PTX_MATHS_COMPILE) -DMATHS_DOUBLE
+
+%D%/library.ll: $(PTX_MATHS_FLOAT) $(PTX_MATHS_DOUBLE)
+	$(AM_V_GEN)$(LLVM_BINDIR)/llvm-link $^ | $(LLVM_BINDIR)/opt -O2 -S -o $@
 
 %D%/library.inc: %D%/library.ll %D%/library.awk
 	$(AM_V_GEN)$(LLVM_BINDIR)/llc -O2 -mcpu=sm_60 -mattr=+ptx60 %D%/library.ll -o %D%/library.ptx
