@@ -13,6 +13,8 @@ function quoted(line) {
 }
 
 function add_inline(line) {
+    # A double may travel as its two halves.
+    sub(/\.param\.v2\.b32/, ".param.b64", line)
     if (line ~ /^ld\.param\.b(32|64) .*_param_[01]\];$/ && index(header[count], "." substr(line, 10, 3) " " operand(line))) {
         sub(/^ld\.param/, "mov", line)
         sub(/\[.*\]/, "argument" (line ~ /_0\];$/ ? 1 : 2), line)
@@ -39,9 +41,6 @@ function operand(line) {
     gsub(/, /, ",")
     # Functions are private to the module, so that ptxas may drop them.
     sub(/^\.visible /, "")
-    # Each lane reads its own entry of a table, and constant memory would serve them one by one.
-    sub(/^\.const /, ".global ")
-    sub(/ld\.const/, "ld.global.nc")
 }
 
 /^\.global / {
