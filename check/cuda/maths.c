@@ -44,12 +44,12 @@ double model_double_rcp(double x), model_double_rsqrt(double x);
 
 float model_ex2(float x)
 {
-    return roughly(exp2(flushed(x)), 2);
+    return roughly(exp2((double)flushed(x)), 2);
 }
 
 float model_lg2(float x)
 {
-    return roughly(log2(flushed(x)), 2);
+    return roughly(log2((double)flushed(x)), 2);
 }
 
 float model_rcp(float x)
@@ -59,7 +59,7 @@ float model_rcp(float x)
 
 float model_rsqrt(float x)
 {
-    return roughly(1 / sqrt(flushed(x)), 2);
+    return roughly(1 / sqrt((double)flushed(x)), 2);
 }
 
 static double flushed_double(double x)
@@ -224,8 +224,8 @@ END_TEST
 START_TEST(whole_results_are_exact)
 {
     for (int base = 2; base < 200; base++) {
-        double power = 1;
-        for (int n = 0; power < 0x1p53; n++, power *= base) {
+        int64_t power = 1;
+        for (int n = 0; power < 1LL << 53; n++, power *= base) {
             ck_assert_double_eq(maths_pow_f64(base, n), power);
             ck_assert(base != 2 || (maths_log2_f64(power) == n && maths_log2_f32(power) == n));
             ck_assert(base != 10 || (maths_log10_f64(power) == n && maths_log10_f32(power) == n));

@@ -147,8 +147,11 @@ INLINE static inline real polynomial(const real coefficients[], unsigned count, 
 /* Good to 1 unit in the last place, where both x and the result are normal. */
 static inline real reciprocal(real x)
 {
-    real rough = rough_reciprocal(x), error = fma(-x, rough, 1);
-    return IS_DOUBLE ? fma(rough, fma(error, error, error), rough) : rough;
+    real rough = rough_reciprocal(x);
+    if (!IS_DOUBLE)
+        return rough;
+    real error = fma(-x, rough, 1);
+    return fma(rough, fma(error, error, error), rough);
 }
 
 /* Good to well over half the digits, which is enough for a quotient that is then corrected by its remainder. */

@@ -34,18 +34,18 @@ INLINE static angle split_huge_angle(real x)
     unsigned __int128 turns = (unsigned __int128)digits * two_over_pi_after(bit, 1);
     if (IS_DOUBLE)
         turns += (unsigned __int128)digits * two_over_pi_after(bit, 2) >> 64;
-    uint64_t high = (uint64_t)(turns >> 64) + digits * two_over_pi_after(bit, 0), low = (uint64_t)turns;
+    uint64_t high = (uint64_t)(turns >> 64) + digits * two_over_pi_after(bit, 0);
 
     uint32_t quadrant = (high + (1ULL << 61)) >> 62;
     int64_t fraction = (int64_t)(high << 2);
 #ifdef MATHS_DOUBLE
+    uint64_t low = (uint64_t)turns;
     /* Each part converts exactly, and the first two may cancel. */
     double first = (double)(fraction >> 22) * 0x1p-42;
     double second = (double)((high & 0xfffff) << 32 | low >> 32) * 0x1p-94, sum = first + second;
     double tail = fma((uint32_t)low, 0x1p-126, first - sum + second);
     real rest = fma(sum, HALF_PI_HIGH, fma(sum, HALF_PI_LOW, tail * HALF_PI_HIGH));
 #else
-    (void)low;
     real rest = (real)((double)fraction * (HALF_PI_HIGH * 0x1p-64));
 #endif
     rest = fma(x, 0, rest); /* an infinity gives a NaN */
