@@ -86,7 +86,8 @@ expect "--emit=spirv" emits spirv spv on_device
 expect "--emit=ir" emits ir ir on_device
 expect "--emit=ptx" emits ptx ptx '\.entry.*on_device'
 expect "--emit=opencl" emits opencl cl 'kernel.*on_device'
-expect "--emit=cpu" fails_with "--emit=cpu is not available" --emit=cpu answer.c
+expect "--emit=cpu" emits cpu s '^on_device\.plain'
+expect "an unknown stage" fails_with "--emit=wasm is not available" --emit=wasm answer.c
 expect "--emit with no kernel" fails_with "'plain.c' defines no kernel" --emit=ptx plain.c
 expect "an output that cannot be written" fails_with "cannot write 'no/such'" --emit=ir answer.c -o no/such
 expect "a missing input" fails_with "absent.c" -c absent.c
