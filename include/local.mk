@@ -9,6 +9,7 @@ cudainclude_HEADERS = \
 	%D%/scythe/cuda/cuda.h \
 	%D%/scythe/cuda/cuda_bf16.h \
 	%D%/scythe/cuda/cuda_fp16.h \
+	%D%/scythe/cuda/cuda_fp8.h \
 	%D%/scythe/cuda/cuda_runtime.h \
 	%D%/scythe/cuda/cuda_runtime_api.h \
 	%D%/scythe/cuda/driver_types.h \

@@ -4,6 +4,7 @@
 #include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <fenv.h>
 
 /* `one` keeps the compiler from working these out. */
@@ -21,6 +22,10 @@ __global__ void integers(int *wrong, int one)
     EXPECT_IN_KERNEL(__vsubss2(0x80007fff * one, 0x0001ffff) == 0x80007fff);
     EXPECT_IN_KERNEL(__vcmplts4(0x80010203 * one, 0x00010302) == 0xff00ff00 &&
                      __vavgs2(0xffff0001 * one, 0) == 0xffff0001);
+    EXPECT_IN_KERNEL(__viaddmax_s32_relu(-5 * one, 2, -1) == 0 &&
+                     __vimin3_s16x2(0x0001ffff * one, 0, 0x80000005) == 0x8000ffff);
+    EXPECT_IN_KERNEL(abs(-one) == 1 && std::abs(-2L * one) == 2 && llabs(-one) == 1 && abs(-0.5f * one) == 0.5f &&
+                     isnan(nan("") * one));
     EXPECT_IN_KERNEL(min(-one, 2u) == 2 && max(one * 0.5f, 0.25) == 0.5 && llmin(-one, 0) == -1);
     EXPECT_IN_KERNEL(__float2int_rn(2.5f * one) == 2 && __float2int_rd(-0.5f * one) == -1);
     EXPECT_IN_KERNEL(__float2int_rz(1e20f * one) == INT_MAX && __float2uint_rn(-3.f * one) == 0);
@@ -51,6 +56,9 @@ __global__ void short_floats(int *wrong, float one)
     EXPECT_IN_KERNEL(__half_as_ushort(tenth) == 0x2e66 && __half_as_ushort(__float2half_ru(0.1f * one)) == 0x2e67);
     EXPECT_IN_KERNEL(__hisinf(__float2half(-1e5f * one)) == -1 && __half2float(__float2half_rz(1e5f * one)) == 65504);
     EXPECT_IN_KERNEL(half(2048 * one) + half(1) == half(2048) && __half2int_ru(tenth) == 1);
+    EXPECT_IN_KERNEL(__nv_fp8_e4m3(1e9f * one).__x == 0x7e && (float)__nv_fp8_e4m3(-17 * one) == -16);
+    EXPECT_IN_KERNEL((float)__nv_fp8_e4m3(0.002f * one) == 0x1p-9f &&
+                     ((float4)__nv_fp8x4_e5m2(float4{0, 0, 0, 15 * one})).w == 16);
     half2 pair = __hfma2(__floats2half2_rn(one, 2), __float2half2_rn(3), __floats2half2_rn(0.5f, -7));
     EXPECT_IN_KERNEL(__low2float(pair) == 3.5f && __high2float(pair) == -1 &&
                      __hbgt2(__habs2(pair), __half2half2(tenth)));

@@ -2,6 +2,7 @@
 #include "expect.h"
 
 #include <algorithm>
+#include <malloc.h>
 #include <vector>
 
 using namespace std;

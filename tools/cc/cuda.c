@@ -39,6 +39,10 @@ static const char *const device_side[] = {
     "-fdebug-compilation-dir=.", "-fno-discard-value-names",
     NULL,
 };
+
+/* clang would take -fopenmp to mean OpenMP on the device, whose side only has to see the same source. */
+static const char *const host_openmp[] = {"-Xclang", "-fopenmp", NULL};
+static const char *const device_openmp[] = {"-D_OPENMP=201511", NULL};
 /* clang-format on */
 
 static int run_explaining(driver *self, const word_list *words)
@@ -62,9 +66,8 @@ static word_list clang_for(driver *self, const argument *source, const char *con
     if (side) {
         words_append(context, &words, both_sides);
         words_append(context, &words, side);
-        /* clang's driver would take it to mean OpenMP on the device. */
         if (command_has(&self->command, "-fopenmp"))
-            WORDS_ADD(context, &words, "-Xclang", "-fopenmp");
+            words_append(context, &words, side == host_side ? host_openmp : device_openmp);
     } else {
         WORDS_ADD(context, &words, "-x", "c++");
     }

@@ -75,6 +75,12 @@ static pieces integer_power(translator *t, LLVMValueRef call, const callee *call
     return one_piece(t, exponent < 0 ? float_operation(t, call, IR_FDIV, 2, (ir_value *[]){one, result}) : result);
 }
 
+static pieces quiet_nan(translator *t, LLVMValueRef call, const callee *called)
+{
+    (void)called;
+    return one_piece(t, ir_float_constant(t->kernel, scalar_type(t, LLVMTypeOf(call)), NAN));
+}
+
 /* ---- exponents ---- */
 
 static pieces scale_by_power_of_two(translator *t, LLVMValueRef call, const callee *called)
@@ -243,6 +249,7 @@ const callee maths_callees[] = {
     WITH_POINTER(remquo,    remainder_and_quotient, REMAINDER)
     WITH_POINTER(lgamma_r,  log_gamma_and_sign,     LGAMMA)
     WITH_POINTER(lgammaf_r, log_gamma_and_sign,     LGAMMA)
+    {.name = "nan", quiet_nan, .nature = COMPUTES},
     {.name = "is.fpclass", is_in_class},
     {.name = "sy_rsqrt", direct, IR_RSQRT, .nature = COMPUTES},
     {0},

@@ -14,9 +14,17 @@ sed 's/$/\r/' >>'first kernel.cu' <<'END'
 #error "this is CUDA"
 #endif
 __constant__ int offsets[2] = {0, 2};
-template <class T> __global__ void scale(T *values, T by) { values[threadIdx.x] = values[threadIdx.x] * by + offsets[by % 2]; }
+template <class T> __global__ void scale(T *values, T by)
+{
+    T table[] = {values[threadIdx.x], 0}, *first = table;
+    values[threadIdx.x] = *first * by + offsets[by % 2];
+}
 template <class... P, class... A> void launch(void (*kernel)(P...), A... arguments) { kernel<<<1, 1>>>(arguments...); }
-extern "C" void run(int *value) { launch(scale<int>, value, FACTOR); }
+extern "C" void run(int *value)
+{
+#pragma omp parallel num_threads(1)
+    launch(scale<int>, value, FACTOR);
+}
 END
 echo '#define FACTOR (BASE + 1)' >factor.h
 cat >main.c <<'END'
@@ -54,7 +62,7 @@ expect "objects, -x cu and a dependency file" by_parts
 
 with_gcc() {
     "$toolkit/bin/nvcc" -std c++17 -c show.cpp && gcc -I"$toolkit/include" main.c show.o kernel.o -L"$toolkit/lib64" \
-        -lcudart -lcuda -o program && prints 26 ./program
+        -lcudart -lcuda -l:libomp.so.5 -o program && prints 26 ./program
 }
 expect "the toolkit's layout serves gcc" with_gcc
 

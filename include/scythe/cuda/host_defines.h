@@ -4,13 +4,13 @@
 
 #ifdef __CUDA__
 
-#define __CUDACC__
-#define __NVCC__
+#define __CUDACC__ 1
+#define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
-#define __CUDACC_EXTENDED_LAMBDA__
-#define __CUDACC_RELAXED_CONSTEXPR__
+#define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
 
 /* The first with all the warp functions. A later one would select programs' inline PTX. */
 #ifdef __HIP_DEVICE_COMPILE__

@@ -11,14 +11,29 @@
 #include <bits/stl_algobase.h>
 #endif
 
+/* C's own <stdlib.h> stays the host's, since other headers repeat parts of it. */
+#define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+#include <stdlib.h>
+#undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
+
+/* clang-format off */
+static SY_DEVICE_ int abs(int x) { return __builtin_abs(x); }
+static SY_DEVICE_ long labs(long x) { return __builtin_labs(x); }
+static SY_DEVICE_ long long llabs(long long x) { return __builtin_llabs(x); }
+/* clang-format on */
+
+/* The importer refuses these two, if a kernel reaches them. */
+extern "C" __device__ void *malloc(size_t) noexcept;
+extern "C" __device__ void free(void *) noexcept;
+
 #pragma clang force_cuda_host_device begin
 #include <math.h>
-#include <stdlib.h>
 #pragma clang force_cuda_host_device end
 
 #include <assert.h>
 #include <new>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 

@@ -122,6 +122,41 @@ template <class Value> SY_DEVICE_ unsigned sy_distance_(unsigned x, unsigned y)
     template <class Value = Part> SY_DEVICE_ unsigned name(unsigned x, unsigned y) { return sy_distance_<Value>(x, y); }
 SY_DISTANCE_(__vsads2, short) SY_DISTANCE_(__vsadu2, unsigned short)
 SY_DISTANCE_(__vsads4, signed char) SY_DISTANCE_(__vsadu4, unsigned char)
+
+/* ---- minima and maxima for dynamic programming; `relu` makes a negative result 0 ---- */
+
+template <bool is_max, class Word> SY_DEVICE_ Word sy_extreme_(Word x, Word y) { return (x < y) == is_max ? y : x; }
+
+#define SY_EXTREMES_OF_(Word, name, type, pick, add) \
+    SY_YIELDING_ SY_DEVICE_ Word __vi##name##3_##type(Word x, Word y, Word z) { return pick(pick(x, y), z); } \
+    SY_YIELDING_ SY_DEVICE_ Word __viadd##name##_##type(Word x, Word y, Word z) { return pick((Word)(add), z); }
+#define SY_RELU_EXTREMES_OF_(Word, name, type, pick, larger) \
+    SY_YIELDING_ SY_DEVICE_ Word __vi##name##_##type##_relu(Word x, Word y) { return larger(pick(x, y), 0); } \
+    SY_YIELDING_ SY_DEVICE_ Word __vi##name##3_##type##_relu(Word x, Word y, Word z) { return larger(__vi##name##3_##type(x, y, z), 0); } \
+    SY_YIELDING_ SY_DEVICE_ Word __viadd##name##_##type##_relu(Word x, Word y, Word z) { return larger(__viadd##name##_##type(x, y, z), 0); }
+#define SY_TELLING_EXTREMES_OF_(Word, name, is_max, sign) \
+    SY_YIELDING_ SY_DEVICE_ Word __vib##name##_##sign##32(Word x, Word y, bool *is_x) \
+    { \
+        *is_x = sy_extreme_<is_max>(x, y) == x; \
+        return *is_x ? x : y; \
+    } \
+    SY_YIELDING_ SY_DEVICE_ unsigned __vib##name##_##sign##16x2(unsigned x, unsigned y, bool *is_x_high, bool *is_x_low) \
+    { \
+        unsigned result = __v##name##sign##2(x, y); \
+        *is_x_high = (result ^ x) >> 16 == 0, *is_x_low = (result ^ x) << 16 == 0; \
+        return result; \
+    }
+#define SY_DYNAMIC_PROGRAMMING_(name, is_max) \
+    SY_EXTREMES_OF_(int, name, s32, sy_extreme_<is_max>, 0u + x + y) \
+    SY_EXTREMES_OF_(unsigned, name, u32, sy_extreme_<is_max>, x + y) \
+    SY_EXTREMES_OF_(unsigned, name, s16x2, __v##name##s2, __vadd2(x, y)) \
+    SY_EXTREMES_OF_(unsigned, name, u16x2, __v##name##u2, __vadd2(x, y)) \
+    SY_RELU_EXTREMES_OF_(int, name, s32, sy_extreme_<is_max>, sy_extreme_<true>) \
+    SY_RELU_EXTREMES_OF_(unsigned, name, s16x2, __v##name##s2, __vmaxs2) \
+    SY_TELLING_EXTREMES_OF_(int, name, is_max, s) SY_TELLING_EXTREMES_OF_(unsigned, name, is_max, u)
+
+SY_DYNAMIC_PROGRAMMING_(min, false)
+SY_DYNAMIC_PROGRAMMING_(max, true)
 /* clang-format on */
 
 #endif

@@ -112,6 +112,7 @@ SY_H_UNARY_(hexp, h2exp, expf(x))       SY_H_UNARY_(hlog, h2log, logf(x))
 SY_H_UNARY_(hexp2, h2exp2, exp2f(x))    SY_H_UNARY_(hlog2, h2log2, log2f(x))
 SY_H_UNARY_(hexp10, h2exp10, exp10f(x)) SY_H_UNARY_(hlog10, h2log10, log10f(x))
 SY_H_UNARY_(hrcp, h2rcp, 1 / x)         SY_H_UNARY_(htanh, h2tanh, tanhf(x))
+SY_H_UNARY_(htanh_approx, h2tanh_approx, tanhf(x))
 
 SY_BOTH_ SY_H_ operator+(const SY_H_ &h) { return h; }
 SY_BOTH_ SY_H_ operator-(const SY_H_ &h) { return __hneg(h); }
