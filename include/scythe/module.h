@@ -104,8 +104,8 @@ typedef struct sy_module_info {
 #pragma GCC visibility push(default)
 
 /* Called by the object's constructor and destructor. Registering reads no image and loads no driver. */
-void sy_module_register(const sy_module_info *module);
-void sy_module_unregister(const sy_module_info *module);
+void sy_module_register(const sy_module_info *info);
+void sy_module_unregister(const sy_module_info *info);
 
 /* The body of a kernel's stub: `arguments[i]` points at parameter i. It works before the constructor has run. */
 void sy_module_submit(const sy_module_info *module, uint32_t kernel, const void *const arguments[]);

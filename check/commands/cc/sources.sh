@@ -176,6 +176,18 @@ static void compute(long *out)
 END
 expect "a branch that is ruled out may hold host code, and a kernel may have any symbol" gives "1 3" -w -O0 ruled_out.c
 
+cat >wide.c <<'END'
+#include <scythe.h>
+SY_KERNEL void high(char shift, __int128 wide, long *out) { *out = wide >> shift; }
+int main(void)
+{
+    sy_queue *queue = sy_queue_create("cpu");
+    long *out = sy_malloc_shared(queue, sizeof *out);
+    return sy_wait(sy_launch(queue, high, sy_range(1), 100, (__int128)11 << 100, out)) || *out != 11;
+}
+END
+expect "a 128-bit argument reaches a kernel that is built for stepping" gives "" -g -O0 wide.c
+
 cat >fortified.c <<'END'
 #include <stdio.h>
 #include <string.h>

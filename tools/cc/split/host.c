@@ -79,7 +79,8 @@ static described_kernel describe_kernel(ir_context *context, CXCursor kernel)
     };
 }
 
-ir_text host_source_make(const file_outline *outline, const sy_image_info images[], uint32_t image_count)
+ir_text host_source_make(const file_outline *outline, const ir_module *module, const sy_image_info images[],
+                         uint32_t image_count)
 {
     const source_file *source = outline->source;
     edit_set edits = {.source = source};
@@ -105,7 +106,7 @@ ir_text host_source_make(const file_outline *outline, const sy_image_info images
     ir_text text = edits_apply(&edits);
     ir_append(&text, "\n");
     if (steps)
-        stepping_define(&text, outline);
+        stepping_define(&text, outline, module);
     described_kernels kernels = {0};
     for (uint32_t i = 0; i < outline->kernels.count; i++)
         IR_PUSH(source->context, kernels, describe_kernel(source->context, outline->kernels.items[i]));

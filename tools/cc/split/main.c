@@ -246,7 +246,7 @@ static ir_text host_text(splitter *self, spirv_binary binary)
         images[count++] = code.images[i];
 
     ir_text text = self->job.cuda ? cuda_glue_make(self->module, self->job.cuda, self->source.path, images, count)
-                                  : host_source_make(&self->outline, images, count);
+                                  : host_source_make(&self->outline, self->module, images, count);
     ir_append(&text, "__asm__(%s);\n", c_string(&self->context, code.assembly, strlen(code.assembly)));
     return text;
 }

@@ -115,30 +115,27 @@ void stepping_edit(edit_set *edits, const file_outline *outline)
             edit_replace(edits, source->tokens.items[i].span, "__scythe_fail");
 }
 
-static void define_entry(ir_text *out, CXCursor kernel, uint32_t index)
+static void define_entry(ir_text *out, CXCursor kernel, const ir_param params[], uint32_t index)
 {
     CXType declared = clang_getCursorType(kernel), passed = clang_getCanonicalType(declared);
     ir_text arguments = ir_text_new(out->context);
     ir_append(out, "static __attribute__((nodebug)) void __scythe_entry_%u(const char *__block) {\n", index);
-    uint64_t offset = 0;
     for (int i = 0; i < clang_Cursor_getNumArguments(kernel); i++) {
         CXType type = clang_getArgType(passed, i);
         const char *spelling = type.kind == CXType_Pointer
                                    ? "void *"
                                    : string_take(out->context, clang_getTypeSpelling(clang_getArgType(declared, i)));
-        offset = ir_align_up(offset, clang_Type_getAlignOf(type));
         ir_append(out, "__typeof_unqual__(%s) __a%d; __builtin_memcpy(&__a%d, __block + %lu, sizeof __a%d);\n",
-                  spelling, i, i, (unsigned long)offset, i);
+                  spelling, i, i, (unsigned long)params[i].offset, i);
         ir_append(&arguments, "%s__a%d", i ? ", " : "", i);
-        offset += clang_Type_getSizeOf(type);
     }
     ir_append(out, "%s(%s); }\n", cursor_name(out->context, kernel), arguments.chars);
 }
 
-void stepping_define(ir_text *out, const file_outline *outline)
+void stepping_define(ir_text *out, const file_outline *outline, const ir_module *module)
 {
     for (uint32_t i = 0; i < outline->kernels.count; i++)
-        define_entry(out, outline->kernels.items[i], i);
+        define_entry(out, outline->kernels.items[i], module->kernels.items[i]->params.items, i);
     ir_append(out, "static __attribute__((nodebug)) void (*const " STEPPING_ENTRIES "[])(const char *) = {");
     for (uint32_t i = 0; i < outline->kernels.count; i++)
         ir_append(out, "__scythe_entry_%u, ", i);

@@ -2,6 +2,7 @@
 #ifndef SPLIT_STEPPING_H
 #define SPLIT_STEPPING_H
 
+#include "spirv/ir/ir.h"
 #include "tools/cc/split/edits.h"
 #include "tools/cc/split/outline.h"
 
@@ -13,6 +14,6 @@ void stepping_declare(ir_text *prelude);
 /* Makes the built-ins and assertions act for the current work-item, if there is one. */
 void stepping_edit(edit_set *edits, const file_outline *outline);
 /* Defines the entries, each of which calls a kernel with the arguments in a block. */
-void stepping_define(ir_text *out, const file_outline *outline);
+void stepping_define(ir_text *out, const file_outline *outline, const ir_module *module);
 
 #endif
