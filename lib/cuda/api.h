@@ -110,6 +110,8 @@ typedef struct CUgraphExec_st *cu_executable;
     X(DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)   \
     X(FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                  \
     X(FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                      \
+    X(FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, 3)                       \
+    X(FUNC_ATTRIBUTE_NUM_REGS, 4)                               \
     X(FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)          \
     X(JIT_ERROR_LOG_BUFFER, 5)                                  \
     X(JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                       \

@@ -7,16 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Half of a multiprocessor's threads are enough to hide its waits. */
+enum { REGISTERS = 65536, WANTED_THREADS = 1024, MOST_RESIDENT_GROUPS = 16 };
+
 typedef struct {
     program base;
     cu_module module;
     cu_function function;
     size_t variable_bytes; /* of dynamic shared memory, in front of the launch's own */
     bool has_arguments;
+    int registers, stack_bytes; /* of each thread */
 } cuda_program;
 
 typedef struct {
-    ir_kernel *kernel;
+    const ir_kernel *kernel;
     ptx_options options;
     const char *text, *entry;
 } translation;
@@ -24,7 +28,8 @@ typedef struct {
 static void translate(void *user)
 {
     translation *job = user;
-    job->text = ptx_emit(&job->kernel, 1, &job->options);
+    ir_kernel *copy = ir_clone_kernel(job->kernel->context, job->kernel);
+    job->text = ptx_emit(&copy, 1, &job->options);
     job->entry = ptx_entry_name(job->kernel);
 }
 
@@ -89,14 +94,20 @@ static bool load(cuda_program *compiled, const cuda_device *gpu, const char *tex
 static bool prepare(cuda_program *compiled, const cuda_device *gpu, const translation *job, fault *why)
 {
     const char *action = "prepare a kernel";
-    int group_size, static_bytes;
+    int group_size = 0, static_bytes = 0;
     if (!cuda_check(cuda.find_function(&compiled->function, compiled->module, job->entry), action, why))
         return false;
     cu_function function = compiled->function;
-    if (!cuda_check(cuda.function_attribute(&group_size, NV_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function), action,
-                    why) ||
-        !cuda_check(cuda.function_attribute(&static_bytes, NV_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), action, why))
-        return false;
+    const struct {
+        unsigned attribute;
+        int *value;
+    } wanted[] = {{NV_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &group_size},
+                  {NV_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &static_bytes},
+                  {NV_FUNC_ATTRIBUTE_NUM_REGS, &compiled->registers},
+                  {NV_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &compiled->stack_bytes}};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        if (!cuda_check(cuda.function_attribute(wanted[i].value, wanted[i].attribute, function), action, why))
+            return false;
 
     size_t dynamic_bytes = gpu->shared_bytes - static_bytes;
     if (compiled->variable_bytes > dynamic_bytes)
@@ -108,23 +119,51 @@ static bool prepare(cuda_program *compiled, const cuda_device *gpu, const transl
     return cuda_check(cuda.set_function_attribute(function, limit, (int)dynamic_bytes), action, why);
 }
 
-bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why)
+static cuda_program *compile(cuda_device *gpu, const ir_kernel *kernel, unsigned resident_groups, fault *why)
 {
-    const cuda_device *gpu = (cuda_device *)base;
-    translation job = {.kernel = kernel, .options = {gpu->capability, base->info.compute_units}};
+    translation job = {.kernel = kernel, .options = {gpu->capability, resident_groups}};
     if (!fault_try(why, kernel->context, translate, &job))
-        return false;
+        return NULL;
 
     cuda_program *compiled = calloc(1, sizeof *compiled);
-    if (!compiled)
-        return fault_set(why, SY_NO_MEMORY, "no memory for kernel %s", kernel->name);
+    if (!compiled) {
+        fault_set(why, SY_NO_MEMORY, "no memory for kernel %s", kernel->name);
+        return NULL;
+    }
     compiled->variable_bytes = ptx_dynamic_variable_bytes(kernel);
     compiled->has_arguments = kernel->argument_bytes != 0;
-    if (!cuda_enter(gpu, why) || !cuda_leave(load(compiled, gpu, job.text, why) && prepare(compiled, gpu, &job, why))) {
-        cuda_destroy_program(base, &compiled->base);
+    if (cuda_enter(gpu, why) && cuda_leave(load(compiled, gpu, job.text, why) && prepare(compiled, gpu, &job, why)))
+        return compiled;
+    cuda_destroy_program(&gpu->base, &compiled->base);
+    return NULL;
+}
+
+/* How many groups should fit a multiprocessor at once, if its registers hold fewer; otherwise 0. */
+static unsigned wanted_groups(const cuda_device *gpu, const ir_kernel *kernel, unsigned registers)
+{
+    unsigned threads = ir_align_up(ir_group_items(kernel), IR_SUB_GROUP_SIZE);
+    if (!threads)
+        return 0;
+    double launched = (double)kernel->most_groups[0] * kernel->most_groups[1] * kernel->most_groups[2];
+    unsigned groups = WANTED_THREADS / threads < MOST_RESIDENT_GROUPS ? WANTED_THREADS / threads : MOST_RESIDENT_GROUPS;
+    while (groups > 1 && launched > 0 && (double)(groups - 1) * gpu->base.info.compute_units >= launched)
+        groups--;
+    return groups * threads * registers > REGISTERS ? groups : 0;
+}
+
+/* The linker's compiler takes registers freely. A kernel that took many is tried with fewer, unless that spills. */
+bool cuda_compile(device *base, ir_kernel *kernel, program **result, fault *why)
+{
+    cuda_device *gpu = (cuda_device *)base;
+    cuda_program *roomy = compile(gpu, kernel, 0, why);
+    if (!roomy)
         return false;
-    }
-    *result = &compiled->base;
+    unsigned groups = wanted_groups(gpu, kernel, roomy->registers);
+    cuda_program *lean = groups ? compile(gpu, kernel, groups, &(fault){0}) : NULL;
+    bool is_lean_better = lean && lean->stack_bytes <= roomy->stack_bytes;
+    if (lean)
+        cuda_destroy_program(base, is_lean_better ? &roomy->base : &lean->base);
+    *result = is_lean_better ? &lean->base : &roomy->base;
     return true;
 }
 

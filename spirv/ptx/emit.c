@@ -9,7 +9,6 @@ enum {
     MAX_STATIC_LOCAL_BYTES = 48 * 1024,
     MAX_SHORT_ARGUMENT_BYTES = 4096,
     LONG_ARGUMENTS_VERSION = 81,
-    MOST_THREADS_WITH_SPARE_REGISTERS = 1024,
 };
 
 const ir_target ptx_target = {
@@ -166,19 +165,6 @@ static void find_uses(ptx_writer *w)
     }
 }
 
-/* ptxas spares registers so that many groups fit at once, which is no use to a launch that has few. */
-static void write_residency(ptx_writer *w, unsigned multiprocessors)
-{
-    const ir_kernel *kernel = w->kernel;
-    unsigned __int128 groups =
-        (unsigned __int128)kernel->most_groups[0] * kernel->most_groups[1] * kernel->most_groups[2];
-    if (!groups || !multiprocessors || !ir_group_items(kernel))
-        return;
-    unsigned __int128 resident = (groups - 1) / multiprocessors + 1;
-    if (resident * ir_align_up(ir_group_items(kernel), IR_SUB_GROUP_SIZE) <= MOST_THREADS_WITH_SPARE_REGISTERS)
-        ir_append(w->out, ".minnctapersm %u\n", (unsigned)resident);
-}
-
 static void write_kernel(ptx_writer *w, const ptx_options *options)
 {
     const ir_kernel *kernel = w->kernel;
@@ -191,7 +177,8 @@ static void write_kernel(ptx_writer *w, const ptx_options *options)
     ir_append(w->out, ")\n");
     if (kernel->group_size[0])
         ir_append(w->out, ".reqntid %u, %u, %u\n", kernel->group_size[0], kernel->group_size[1], kernel->group_size[2]);
-    write_residency(w, options->multiprocessors);
+    if (options->resident_groups)
+        ir_append(w->out, ".minnctapersm %u\n", options->resident_groups);
     ir_append(w->out, "{\n");
     uint32_t registers = 2 * kernel->value_count;
     ptx_line(w, ".reg .pred %%p, %%p<%u>", registers);

@@ -13,7 +13,7 @@ extern const ir_target ptx_target;
 
 typedef struct {
     unsigned capability;      /* 90 for compute capability 9.0 */
-    unsigned multiprocessors; /* 0 if unknown */
+    unsigned resident_groups; /* that a multiprocessor must have registers for; 0 sets no limit */
 } ptx_options;
 
 /* One PTX module with an entry for each kernel. They were lowered for ptx_target, share a context, and are changed.
