@@ -137,6 +137,21 @@ SY_KERNEL void undefined_in_passing(int *scratch, int *result)
     sy_atomic_add(result, other.value * other.tag * other.low * one);
 }
 
+struct __attribute__((packed)) tight {
+    int64_t unset;
+    unsigned short value : 12;
+};
+
+/* A packed member is moved a byte at a time. */
+SY_KERNEL void undefined_and_packed(int *scratch, int *result)
+{
+    struct tight *tights = sy_local_memory(), *own = &tights[sy_local_id(0)], *other = own + GROUP;
+    (void)scratch;
+    own->value = sy_global_id(0);
+    other->unset = own->unset;
+    sy_atomic_add(result, own->value);
+}
+
 /* Neighbours write the bytes of one word, and a pointer just past its array passes through memory. */
 SY_KERNEL void bytes_and_ends(int *scratch, int *result)
 {
@@ -159,10 +174,10 @@ SY_KERNEL void overwrites_and_reads(struct padded *out, const int *restrict a, c
 int main(void)
 {
     void (*const kernels[])(int *, int *) = {
-        last_group_adds,     under_a_lock,      volatile_flags,       last_sub_group_adds, swap_loop,
-        tree_in_a_sub_group, tree_of_few_lanes, undefined_in_passing, bytes_and_ends};
+        last_group_adds,     under_a_lock,      volatile_flags,       last_sub_group_adds,  swap_loop,
+        tree_in_a_sub_group, tree_of_few_lanes, undefined_in_passing, undefined_and_packed, bytes_and_ends};
     sy_queue *q = need(sy_queue_create("check"));
-    sy_grid grid = sy_nd_range(sy_range(N), sy_range(GROUP));
+    sy_grid grid = sy_nd_range(sy_range(N), sy_range(GROUP), 2 * GROUP * sizeof(struct tight));
     int *scratch = need(sy_malloc_device(q, (N + 1) * sizeof *scratch));
     int *result = need(sy_malloc_shared(q, sizeof *result));
     for (size_t i = 0; i < COUNT(kernels); i++) {

@@ -6,6 +6,7 @@
 #include "spirv/check/probes.h"
 
 typedef struct {
+    uint64_t zero_bits; /* as far as masks and shifts show */
     bool is_used;
     bool seeds_swap; /* a load that gives a compare-and-swap its first guess */
     bool follows_shuffle;

@@ -1,8 +1,6 @@
 /* Follows undefined bits through the operations that only move them, up to those that compute with them. */
 #include "spirv/check/instrumenter.h"
 
-enum { DEEPEST_FIELD = 6 };
-
 static ir_type mask_type(ir_type type)
 {
     return ir_integer_type(ir_type_bits(type));
@@ -10,26 +8,29 @@ static ir_type mask_type(ir_type type)
 
 /* ---- moves ---- */
 
-static uint64_t possible_bits(const ir_value *value, unsigned depth)
+static uint64_t possible_bits(const instrumenter *pass, const ir_value *value)
 {
-    uint64_t all = ir_type_mask(value->type);
-    if (value->op == IR_CONSTANT)
-        return value->bits;
-    if (depth == DEEPEST_FIELD || !value->operand_count)
-        return all;
+    return value->op == IR_CONSTANT ? value->bits : ir_type_mask(value->type) & ~pass->notes[value->id].zero_bits;
+}
+
+static uint64_t find_zero_bits(const instrumenter *pass, const ir_value *value)
+{
+    if (!value->operand_count)
+        return 0;
     const ir_value *x = value->operands[0], *y = value->operands[value->operand_count - 1];
     switch (value->op) {
     case IR_ZEXT:
     case IR_TRUNC:
-        return possible_bits(x, depth + 1) & all;
     case IR_AND:
-        return possible_bits(x, depth + 1) & possible_bits(y, depth + 1);
+        return ~(possible_bits(pass, x) & possible_bits(pass, y));
     case IR_OR:
-        return possible_bits(x, depth + 1) | possible_bits(y, depth + 1);
+        return ~(possible_bits(pass, x) | possible_bits(pass, y));
     case IR_SHL:
-        return y->op == IR_CONSTANT && y->bits < 64 ? possible_bits(x, depth + 1) << y->bits & all : all;
+        return y->op == IR_CONSTANT ? ~(possible_bits(pass, x) << y->bits % 64) : 0;
+    case IR_LSHR:
+        return y->op == IR_CONSTANT ? ~(possible_bits(pass, x) >> y->bits % 64) : 0;
     default:
-        return all;
+        return 0;
     }
 }
 
@@ -41,7 +42,7 @@ static bool keeps_every_bit(ir_op op)
 
 /* Whether the operand's bits only move to the result. Bit-fields and packed members are taken apart and put together
    by masks and shifts. */
-static bool moves(const ir_value *value, uint32_t operand)
+static bool moves(const instrumenter *pass, const ir_value *value, uint32_t operand)
 {
     ir_value *const *operands = value->operands;
     switch (value->op) {
@@ -58,15 +59,15 @@ static bool moves(const ir_value *value, uint32_t operand)
     case IR_ASHR:
         return operands[1]->op == IR_CONSTANT;
     case IR_OR:
-        return !(possible_bits(operands[0], 0) & possible_bits(operands[1], 0));
+        return !(possible_bits(pass, operands[0]) & possible_bits(pass, operands[1]));
     default:
         return keeps_every_bit(value->op);
     }
 }
 
-static bool computes_with(const ir_value *value, uint32_t operand)
+static bool computes_with(const instrumenter *pass, const ir_value *value, uint32_t operand)
 {
-    return !moves(value, operand) && !(value->op == IR_STORE && operand == 1);
+    return !moves(pass, value, operand) && !(value->op == IR_STORE && operand == 1);
 }
 
 /* ---- analysis ---- */
@@ -78,7 +79,7 @@ static void find_sure_uses(const instrumenter *pass, const ir_value *user)
         const ir_value *load = user->operands[i];
         while (keeps_every_bit(load->op))
             load = load->operands[0];
-        if (load->op == IR_LOAD && load->block == user->block && computes_with(user, i) &&
+        if (load->op == IR_LOAD && load->block == user->block && computes_with(pass, user, i) &&
             user->op != IR_GROUP_BROADCAST && !pass->notes[load->id].use)
             pass->notes[load->id].use = &user->location;
     }
@@ -89,7 +90,7 @@ static bool may_be_undefined(const instrumenter *pass, const ir_value *value)
     if (value->op == IR_LOAD)
         return !pass->notes[value->id].use;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (pass->notes[value->operands[i]->id].may_be_undefined && moves(value, i))
+        if (pass->notes[value->operands[i]->id].may_be_undefined && moves(pass, value, i))
             return true;
     return pass->notes[value->id].follows_shuffle;
 }
@@ -97,15 +98,19 @@ static bool may_be_undefined(const instrumenter *pass, const ir_value *value)
 static bool follows_shuffle(const instrumenter *pass, const ir_value *value)
 {
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (pass->notes[value->operands[i]->id].follows_shuffle && (moves(value, i) || check_is_arithmetic(value->op)))
+        if (pass->notes[value->operands[i]->id].follows_shuffle &&
+            (moves(pass, value, i) || check_is_arithmetic(value->op)))
             return true;
     return value->op == IR_SHUFFLE;
 }
 
 void check_find_undefined(instrumenter *pass)
 {
-    for (uint32_t i = 0; i < pass->instructions.count; i++)
-        find_sure_uses(pass, pass->instructions.items[i]);
+    for (uint32_t i = 0; i < pass->instructions.count; i++) {
+        const ir_value *value = pass->instructions.items[i];
+        pass->notes[value->id].zero_bits = find_zero_bits(pass, value);
+        find_sure_uses(pass, value);
+    }
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t i = 0; i < pass->instructions.count; i++) {
@@ -209,14 +214,14 @@ static void probe_use(instrumenter *pass, ir_builder *b, const ir_value *user, u
         mask = ir_select(b, ir_binary(b, IR_EQ, own, user->operands[1]), mask, ir_constant(b->kernel, mask->type, 0));
     }
     check_site *site = check_add_site(pass, SITE_USE, user);
-    site->only_stores = !computes_with(user, operand);
+    site->only_stores = !computes_with(pass, user, operand);
     check_probe(b, site, mask, check_source_of(pass, user->operands[operand]));
 }
 
 void check_follow_undefined(instrumenter *pass, ir_builder *b, const ir_value *instruction)
 {
     for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (pass->notes[instruction->operands[i]->id].may_be_undefined && computes_with(instruction, i))
+        if (pass->notes[instruction->operands[i]->id].may_be_undefined && computes_with(pass, instruction, i))
             probe_use(pass, b, instruction, i);
     if (instruction->op == IR_STORE && instruction->operands[0]->type != IR_PRIVATE_PTR &&
         pass->notes[instruction->operands[1]->id].follows_shuffle)
@@ -226,7 +231,7 @@ void check_follow_undefined(instrumenter *pass, ir_builder *b, const ir_value *i
         return;
     if (instruction->op == IR_SHUFFLE)
         follow_shuffle(pass, b, instruction);
-    else if (moves(instruction, instruction->operand_count - 1))
+    else if (moves(pass, instruction, instruction->operand_count - 1))
         follow_move(pass, b, instruction);
     else
         follow_arithmetic(pass, b, instruction);
