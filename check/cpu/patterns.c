@@ -54,6 +54,12 @@ PATTERN(all_fields)
         ((triple *)(out + WORDS - 3 * n))[i] = (triple){t.b, t.c + t.a, t.a};
 }
 
+PATTERN(far_apart)
+{
+    signed char byte = ((const signed char *)in)[4 * WORDS - 1 - 13 * i];
+    out[WORDS - 1 - 3 * i] = (byte < (signed char)n) + 2 * ((unsigned char)byte < 99) + 4 * in[WORDS - 1 - 4 * i];
+}
+
 PATTERN(own_lists)
 {
     for (unsigned k = 2 * i; k < 2 * i + in[i] % 5; k++)
@@ -93,7 +99,8 @@ PATTERN(huge_private)
 #define PATTERNS(X)    \
     X(backwards)       \
     X(after_idle_lane) \
-    X(clamped) X(rows_and_columns) X(some_fields) X(all_fields) X(own_lists) X(wide_quotients) X(mixed_private)
+    X(clamped)         \
+    X(rows_and_columns) X(some_fields) X(all_fields) X(far_apart) X(own_lists) X(wide_quotients) X(mixed_private)
 #define KERNEL(name)                                                           \
     SY_KERNEL static void run_##name(const unsigned *in, unsigned *out, int n) \
     {                                                                          \

@@ -28,8 +28,13 @@ pieces first_addresses(emitter *e, const address *a, LLVMValueRef *holds);
 /* Every lane's address, in a form that a gather can use with 32-bit indices if that is possible. */
 pieces lane_addresses(emitter *e, const address *a);
 
+/* Whether the hardware can gather, for a LOAD, or scatter. */
+bool has_instruction(const emitter *e, ir_op op, ir_type type);
 pieces gather(emitter *e, ir_type type, const address *a);
 void scatter(emitter *e, ir_type type, const address *a, pieces values);
+/* These need every lane to be active. */
+pieces load_singly(const emitter *e, ir_type type, int64_t stride, pieces first);
+void store_singly(const emitter *e, int64_t stride, pieces first, pieces values);
 
 /* Accesses of one block to neighbouring fields of an array of structs, which are made as one. */
 enum { MOST_FIELDS = 16 };

@@ -122,6 +122,16 @@ pieces divide_wide(emitter *e, const ir_value *division)
     return merge_pieces(e, &fork, quick, slow);
 }
 
+/* A mask that is held in 32-bit lanes is best made in them. Extending the sign keeps both kinds of order. */
+static LLVMValueRef compare(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)
+{
+    if (is_vector(LLVMTypeOf(x)) && value->operands[0]->type < IR_I32 && !e->plan->isa->has_mask_registers) {
+        x = cast(e, LLVMSExt, x, e->i32);
+        y = cast(e, LLVMSExt, y, e->i32);
+    }
+    return LLVMBuildICmp(e->b, integer_tests[value->op], x, y, "");
+}
+
 static LLVMValueRef shift(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)
 {
     return binary(e, opcodes[value->op], x, binary_constant(e, LLVMAnd, y, ir_type_bits(value->type) - 1));
@@ -188,7 +198,7 @@ LLVMValueRef compute(emitter *e, const ir_value *value, LLVMValueRef operands[])
     }
     /* clang-format on */
     if (integer_tests[value->op])
-        return LLVMBuildICmp(e->b, integer_tests[value->op], x, y, "");
+        return compare(e, value, x, y);
     if (float_tests[value->op])
         return LLVMBuildFCmp(e->b, float_tests[value->op], x, y, "");
     if (value->operand_count == 2)

@@ -29,6 +29,7 @@ typedef enum {
     MOVE_WHOLE,     /* neighbours, all at once, idle lanes too */
     MOVE_MASKED,
     MOVE_IF_FULL, /* neighbours, or structs, if no lane is idle */
+    MOVE_SINGLY,  /* an element at a time, if no lane is idle */
 } way_to_move;
 
 /* No other thread sees such memory, and it has margins. An idle piece's address is sure to be near an active one's only
@@ -40,13 +41,18 @@ static bool has_harmless_neighbours(const emitter *e, const address *a)
            shape_of(e, a->whole).spread != IR_SCATTERED;
 }
 
-static way_to_move choose_way(const emitter *e, const ir_value *access, const address *a)
+static way_to_move choose_way(emitter *e, const ir_value *access, const address *a)
 {
     int64_t size = ir_type_bytes(accessed_type(access));
     if (a->stride == 0 && access->op == IR_LOAD)
         return MOVE_BROADCAST;
-    if (a->stride != size && a->stride != -size)
-        return MOVE_ANYHOW;
+    if (a->stride != size && a->stride != -size) {
+        if (a->stride)
+            remark(e, access->op == IR_LOAD ? "gather" : "scatter");
+        return a->stride && a->stride != NO_GUESS && !has_instruction(e, access->op, accessed_type(access))
+                   ? MOVE_SINGLY
+                   : MOVE_ANYHOW;
+    }
     if (is_all_active(e))
         return MOVE_WHOLE;
     if (e->plan->isa->has_mask_registers)
@@ -114,6 +120,8 @@ static bool avoids_mask(const emitter *e, way_to_move way)
 
 static pieces load_row(emitter *e, ir_type type, const address *a, way_to_move way, pieces first)
 {
+    if (way == MOVE_SINGLY)
+        return load_singly(e, type, a->stride, first);
     if (!avoids_mask(e, way))
         return load_pieces(e, type, a, way, first);
     fork_in_code fork = begin_if(e, every_lane(e, e->mask));
@@ -126,6 +134,10 @@ static pieces load_row(emitter *e, ir_type type, const address *a, way_to_move w
 
 static void store_row(emitter *e, const address *a, way_to_move way, pieces first, pieces values)
 {
+    if (way == MOVE_SINGLY) {
+        store_singly(e, a->stride, first, values);
+        return;
+    }
     if (!avoids_mask(e, way)) {
         store_pieces(e, a, way, first, values);
         return;
@@ -144,7 +156,7 @@ static pieces begin_quick_way(emitter *e, const address *a, way_to_move way, for
 {
     LLVMValueRef holds;
     pieces first = first_addresses(e, a, &holds);
-    if (way == MOVE_IF_FULL && !is_all_active(e))
+    if ((way == MOVE_IF_FULL || way == MOVE_SINGLY) && !is_all_active(e))
         holds = holds ? binary(e, LLVMAnd, holds, every_lane(e, e->mask)) : every_lane(e, e->mask);
     *fork = holds ? begin_if(e, holds) : (fork_in_code){0};
     return first;
@@ -200,10 +212,8 @@ static void store_fields(emitter *e, const bundle *group, const address *a)
 static pieces load_vectors(emitter *e, const ir_value *access, const address *a)
 {
     way_to_move way = choose_way(e, access, a);
-    if (way == MOVE_ANYHOW) {
-        remark(e, "gather");
+    if (way == MOVE_ANYHOW)
         return gather(e, access->type, a);
-    }
     fork_in_code fork;
     pieces quick = load_row(e, access->type, a, way, begin_quick_way(e, a, way, &fork));
     if (!fork.join)
@@ -256,8 +266,6 @@ static void store_vectors(emitter *e, const ir_value *access, const address *a)
     pieces values = vectors_of(e, access->operands[1]);
     way_to_move way = choose_way(e, access, a);
     if (way == MOVE_ANYHOW) {
-        if (a->stride)
-            remark(e, "scatter");
         scatter(e, accessed_type(access), a, values);
         return;
     }
