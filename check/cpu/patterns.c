@@ -60,6 +60,15 @@ PATTERN(far_apart)
     out[WORDS - 1 - 3 * i] = (byte < (signed char)n) + 2 * ((unsigned char)byte < 99) + 4 * in[WORDS - 1 - 4 * i];
 }
 
+/* LLVM's back end once took these for PMULHW. */
+PATTERN(high_products)
+{
+    short x = ((const short *)in)[i], y = ((const short *)in)[n + i], *results = (short *)out;
+    results[i] = (short)sy_mul_hi(x, y);
+    results[n + i] = (short)((long)x * y >> 20);
+    results[2 * n + i] = (short)sy_mul_hi((unsigned short)x, (unsigned short)y);
+}
+
 PATTERN(own_lists)
 {
     for (unsigned k = 2 * i; k < 2 * i + in[i] % 5; k++)
@@ -96,11 +105,12 @@ PATTERN(huge_private)
     out[i] = own[n % 5 + in[i] % 16 * (LENGTH / 16)];
 }
 
-#define PATTERNS(X)    \
-    X(backwards)       \
-    X(after_idle_lane) \
-    X(clamped)         \
-    X(rows_and_columns) X(some_fields) X(all_fields) X(far_apart) X(own_lists) X(wide_quotients) X(mixed_private)
+#define PATTERNS(X)     \
+    X(backwards)        \
+    X(after_idle_lane)  \
+    X(clamped)          \
+    X(rows_and_columns) \
+    X(some_fields) X(all_fields) X(far_apart) X(high_products) X(own_lists) X(wide_quotients) X(mixed_private)
 #define KERNEL(name)                                                           \
     SY_KERNEL static void run_##name(const unsigned *in, unsigned *out, int n) \
     {                                                                          \

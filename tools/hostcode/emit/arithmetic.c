@@ -59,6 +59,16 @@ static LLVMValueRef cast(const emitter *e, LLVMOpcode op, LLVMValueRef x, LLVMTy
 
 /* ---- integers ---- */
 
+/* LLVM 22 takes the upper bits of a 64-bit product of small numbers for those of a 32-bit one, if they are truncated to
+   16 bits. A fence costs no instruction, and hides from a right shift where its vector comes from. */
+static LLVMValueRef hide_origin(const emitter *e, LLVMValueRef x)
+{
+    if (!is_vector(LLVMTypeOf(x)) || LLVMGetElementType(LLVMTypeOf(x)) != e->i64)
+        return x;
+    LLVMValueRef doubles = cast(e, LLVMBitCast, x, lane_type(e, IR_F64));
+    return cast(e, LLVMBitCast, simple_intrinsic(e, "llvm.arithmetic.fence", VALUES(doubles)), e->i64);
+}
+
 static LLVMValueRef high_product(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)
 {
     unsigned bits = ir_type_bits(value->type);
@@ -66,7 +76,7 @@ static LLVMValueRef high_product(const emitter *e, const ir_value *value, LLVMVa
     LLVMOpcode extend = value->op == IR_SMULH ? LLVMSExt : LLVMZExt;
     LLVMValueRef product = binary(e, LLVMMul, cast(e, extend, x, wide), cast(e, extend, y, wide));
     LLVMValueRef distance = cast(e, LLVMZExt, integer(LLVMTypeOf(x), bits), wide);
-    return cast(e, LLVMTrunc, binary(e, LLVMLShr, product, distance), lane_type(e, value->type));
+    return cast(e, LLVMTrunc, binary(e, LLVMLShr, hide_origin(e, product), distance), lane_type(e, value->type));
 }
 
 /* No vector unit divides integers, but a double holds any quotient of 32 bits closely enough to truncate it. */
@@ -134,6 +144,7 @@ static LLVMValueRef compare(const emitter *e, const ir_value *value, LLVMValueRe
 
 static LLVMValueRef shift(const emitter *e, const ir_value *value, LLVMValueRef x, LLVMValueRef y)
 {
+    x = value->op == IR_SHL ? x : hide_origin(e, x);
     return binary(e, opcodes[value->op], x, binary_constant(e, LLVMAnd, y, ir_type_bits(value->type) - 1));
 }
 
