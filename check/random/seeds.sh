@@ -18,7 +18,6 @@ for ((seed = first; seed < end; seed += count)); do
     expect "$name: builds" "$srcdir/check/random/build-pack" "$scratch/pack.c" "$level" || continue
     expect_valid_code "$name" "$scratch/pack.c" "$level" -w -ffp-contract=off -I"$srcdir"
     expect_on_every_device "$name" "$scratch/pack"
-    on_device "$name" check yes SCYTHE_DEVICE=check "$scratch/pack"
     # These launches are too small to be specialised unless that is forced.
     for tuning in off all all,coarsen=2x2 all,coarsen=4x1; do
         on_device "$name, tuned $tuning," interp-tuned yes SCYTHE_DEVICE=interp SCYTHE_TUNE=$tuning "$scratch/pack"
