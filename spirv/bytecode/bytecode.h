@@ -18,12 +18,12 @@ enum {
 };
 
 /* The operations of which any two of a kind make a BC_PAIR. The integers are of 32 bits. */
-#define BC_PAIRED_INTEGER_OPS(X, ...)                                                                   \
-    X(ADD, __VA_ARGS__)                                                                                 \
-    X(MUL, __VA_ARGS__)                                                                                 \
-    X(AND, __VA_ARGS__) X(OR, __VA_ARGS__) X(XOR, __VA_ARGS__) X(SHL, __VA_ARGS__) X(LSHR, __VA_ARGS__) \
-        X(SMIN, __VA_ARGS__) X(SMAX, __VA_ARGS__)
+/* clang-format off */
+#define BC_PAIRED_INTEGER_OPS(X, ...) \
+    X(ADD, __VA_ARGS__) X(MUL, __VA_ARGS__) X(AND, __VA_ARGS__) X(OR, __VA_ARGS__) X(XOR, __VA_ARGS__) \
+    X(SHL, __VA_ARGS__) X(LSHR, __VA_ARGS__) X(SMIN, __VA_ARGS__) X(SMAX, __VA_ARGS__)
 #define BC_PAIRED_FLOAT_OPS(X, ...) X(FADD, __VA_ARGS__) X(FSUB, __VA_ARGS__) X(FMUL, __VA_ARGS__)
+/* clang-format on */
 
 /* Lanes that are sent to this station have returned. */
 #define BC_EXIT UINT32_MAX
