@@ -102,26 +102,28 @@ static void append_kernels(ir_text *out, const described_kernels *kernels)
     ir_append(out, "};\n");
 }
 
+/* Returns the C expression for the image's data. */
+static const char *declare_image(ir_text *out, const sy_image_info *image, uint32_t index)
+{
+    if (image->kind == SY_IMAGE_WORK_ITEM_CODE)
+        return image->data;
+    const char *name = ir_format(out->context, "__scythe_image_%u", index);
+    if (image->kind == SY_IMAGE_HOST_CODE)
+        ir_append(out, "extern const char %s[] __asm__(%s) __attribute__((visibility(\"hidden\")));\n", name,
+                  quoted(out->context, image->data));
+    else
+        ir_append(out, DATA "__attribute__((aligned(8))) const char %s[] = %s;\n", name,
+                  c_string(out->context, image->data, image->bytes));
+    return name;
+}
+
 static void append_images(ir_text *out, const sy_image_info images[], uint32_t count)
 {
+    ir_text table = ir_text_new(out->context);
     for (uint32_t i = 0; i < count; i++)
-        if (images[i].kind == SY_IMAGE_WORK_ITEM_CODE)
-            continue;
-        else if (images[i].kind == SY_IMAGE_HOST_CODE)
-            ir_append(out,
-                      "extern const char __scythe_image_%u[] __asm__(%s) __attribute__((visibility(\"hidden\")));\n", i,
-                      quoted(out->context, images[i].data));
-        else
-            ir_append(out, DATA "__attribute__((aligned(8))) const char __scythe_image_%u[] = %s;\n", i,
-                      c_string(out->context, images[i].data, images[i].bytes));
-
-    ir_append(out, DATA "const void *const __scythe_images[] = {\n");
-    for (uint32_t i = 0; i < count; i++)
-        append_words(out, &images[i], sizeof *images,
-                     (word_links){LINK(sy_image_info, data) = images[i].kind == SY_IMAGE_WORK_ITEM_CODE
-                                                                  ? images[i].data
-                                                                  : ir_format(out->context, "__scythe_image_%u", i)});
-    ir_append(out, "};\n");
+        append_words(&table, &images[i], sizeof *images,
+                     (word_links){LINK(sy_image_info, data) = declare_image(out, &images[i], i)});
+    ir_append(out, DATA "const void *const __scythe_images[] = {\n%s};\n", table.chars);
 }
 
 void descriptor_define(ir_text *out, const char *source_path, const described_kernels *kernels,
