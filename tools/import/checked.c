@@ -47,7 +47,7 @@ static void mark_variable(const marker *m, LLVMValueRef variable)
         pin(m, variable);
         return;
     }
-    if (strstr(name_of(variable), ".addr")) /* a parameter's */
+    if (strstr(name_of(variable), ".addr") || strstr(name_of(variable), ".tmp")) /* a parameter's, or a temporary */
         return;
     LLVMValueRef twin = LLVMBuildAlloca(m->builder, type, ir_format(m->context, "%s.twin", name_of(variable)));
     pin(m, twin);

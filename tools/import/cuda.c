@@ -147,6 +147,17 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
     return kernels;
 }
 
+/* The program's functions, which are those with lines, must keep their variables for the checker. */
+void inline_cuda_headers(translator *t, LLVMTargetMachineRef machine, LLVMModuleRef module)
+{
+    EACH_FUNCTION(function, module)
+    {
+        if (!LLVMIsDeclaration(function) && LLVMGetSubprogram(function))
+            add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
+    }
+    run_passes(t->context, machine, module, "cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,instsimplify))");
+}
+
 /* ---- names and refusals ---- */
 
 static const char *demangled(translator *t, LLVMValueRef function)

@@ -84,6 +84,8 @@ static void import(void *user)
     t->is_cuda = job->cuda != NULL;
 
     value_list functions = t->is_cuda ? adopt_cuda_module(t, s->source, job->cuda) : named_kernels(s);
+    if (t->is_cuda)
+        inline_cuda_headers(t, s->machine, s->source);
     prepare_module(s->source);
     for (uint32_t i = 0; i < functions.count; i++) {
         declare_kernel(t, functions.items[i]);

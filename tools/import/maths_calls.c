@@ -43,6 +43,17 @@ static pieces direct(translator *t, LLVMValueRef call, const callee *called)
     return one_piece(t, float_operation(t, call, called->op, count, operands));
 }
 
+/* CUDA's fast maths defines powf by this formula, which gives a NaN for a negative base. */
+static pieces power(translator *t, LLVMValueRef call, const callee *called)
+{
+    pieces exact = direct(t, call, called);
+    ir_value *const *operands = exact.items[0]->operands;
+    if (!t->is_cuda || exact.items[0]->type != IR_F32 || !(exact.items[0]->flags & IR_FAST_MATH))
+        return exact;
+    ir_value *exponent = ir_binary(&t->b, IR_FMUL, operands[1], float_operation(t, call, IR_LOG2, 1, operands));
+    return one_piece(t, float_operation(t, call, IR_EXP2, 1, &exponent));
+}
+
 static pieces round_to_integer(translator *t, LLVMValueRef call, const callee *called)
 {
     ir_value *whole = ir_unary(&t->b, called->op, scalar_operand(t, call, 0));
@@ -221,6 +232,7 @@ static pieces is_in_class(translator *t, LLVMValueRef call, const callee *called
 /* clang-format off */
 const callee maths_callees[] = {
     COMPUTED(remainder,  remainder_alone,       REMAINDER)
+    COMPUTED(pow,        power,                 POW) /* before its plain entry, which the next lines make */
     IR_FLOAT_UNARY_OPS(SAME_NAME)
     IR_FLOAT_BINARY_OPS(SAME_NAME)
     COMPUTED(fma,        direct,                FMA)
