@@ -2,6 +2,7 @@
    host's side takes that in as bitcode, and keeps its names private. */
 #include "tools/cc/cuda.h"
 
+#include "tools/cc/chevrons.h"
 #include "tools/cc/cuda_messages.h"
 #include "tools/cc/installation.h"
 #include "tools/cc/paths.h"
@@ -75,22 +76,31 @@ static word_list clang_for(driver *self, const argument *source, const char *con
     return words;
 }
 
+/* Adds to `mends` the options that the host's side will need as well. */
 static int translate_device_side(driver *self, const argument *source, const char *stem, const char *stage,
-                                 const char *output)
+                                 const char *output, word_list *mends)
 {
+    ir_context *context = &self->context;
     const cuda_options *options = &self->command.cuda;
-    const char *bitcode = ir_format(&self->context, "%s" CUDA_BITCODE_SUFFIX, stem);
-    word_list words = clang_for(self, source, device_side, 0);
-    WORDS_ADD(&self->context, &words, options->never_fuses ? "-ffp-contract=off" : "-ffp-contract=fast", "-o", bitcode,
-              options->is_fast ? "-fapprox-func" : NULL);
-    int status = run_explaining(self, &words);
+    const char *bitcode = ir_format(context, "%s" CUDA_BITCODE_SUFFIX, stem);
+    ir_text messages;
+    int status;
+    do {
+        word_list words = clang_for(self, source, device_side, 0);
+        WORDS_ADD(context, &words, options->never_fuses ? "-ffp-contract=off" : "-ffp-contract=fast", "-o", bitcode,
+                  options->is_fast ? "-fapprox-func" : NULL);
+        for (uint32_t i = 0; i < mends->count; i++)
+            IR_PUSH(context, words, mends->items[i]);
+        status = driver_run_quietly(self, &words, &messages);
+    } while (status == 1 && chevrons_mend(context, messages.chars, stem, mends));
+    fputs(cuda_explain(context, messages.chars), stderr);
     return status ? status : driver_split(self, source, bitcode, stage, output);
 }
 
 int cuda_emit(driver *self, const argument *source, const split_stage *stage)
 {
     return translate_device_side(self, source, driver_scratch_stem(self, source), stage->name,
-                                 driver_output(self, source, stage->suffix));
+                                 driver_output(self, source, stage->suffix), &(word_list){0});
 }
 
 /* Adds to `host` what makes it hold the module. */
@@ -98,9 +108,12 @@ static int embed_module(driver *self, const argument *source, const char *stem, 
 {
     ir_context *context = &self->context;
     const char *glue = ir_format(context, "%s.glue.c", stem), *bitcode = ir_format(context, "%s.glue.bc", stem);
-    int status = translate_device_side(self, source, stem, HOST_STAGE, glue);
+    word_list mends = {0};
+    int status = translate_device_side(self, source, stem, HOST_STAGE, glue, &mends);
     if (status != 0)
         return status;
+    for (uint32_t i = 0; i < mends.count; i++)
+        IR_PUSH(context, *host, mends.items[i]);
 
     /* clang registers kernels only if it has a binary for them, so it gets an empty one. */
     WORDS_ADD(context, host, "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null", "-Xclang",

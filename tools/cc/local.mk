@@ -1,6 +1,8 @@
 bin_PROGRAMS += tools/cc/scythe-cc
 tools_cc_scythe_cc_LDADD = spirv/libspirv.la
 tools_cc_scythe_cc_SOURCES = \
+	%D%/chevrons.c \
+	%D%/chevrons.h \
 	%D%/command.c \
 	%D%/command.h \
 	%D%/cuda.c \

@@ -19,7 +19,7 @@ template <class T> __global__ void scale(T *values, T by)
     T table[] = {values[threadIdx.x], 0}, *first = table;
     values[threadIdx.x] = *first * by + offsets[by % 2];
 }
-template <class... P, class... A> void launch(void (*kernel)(P...), A... arguments) { kernel<<<1, 1>>>(arguments...); }
+template <class... P, class... A> void launch(void (*kernel)(P...), A... arguments) { kernel << <1, 1>> > (arguments...); }
 extern "C" void run(int *value)
 {
 #pragma omp parallel num_threads(1)

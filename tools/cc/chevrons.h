@@ -1,0 +1,11 @@
+/* Launches written as << <...>> >, which some editors make of <<<...>>>. nvcc takes them, and clang does not. */
+#ifndef CC_CHEVRONS_H
+#define CC_CHEVRONS_H
+
+#include "tools/cc/command.h"
+
+/* Makes a mended copy, named from `stem`, of each file with such launches in which clang found an error, and adds the
+   options that have clang read it instead. Says whether there was any that `options` did not have yet. */
+bool chevrons_mend(ir_context *context, const char *messages, const char *stem, word_list *options);
+
+#endif
