@@ -62,6 +62,41 @@ static void try_strides(int n)
     free(totals);
 }
 
+/* ---- work-items that meet in an inner loop, though they are in different rounds of the outer one ---- */
+
+enum { STEPS = 12 };
+
+static unsigned run_laps(size_t id, const unsigned *weights, int steps)
+{
+    unsigned sum = 0, weight;
+    for (const unsigned *next = weights;; next++) {
+        weight = *next;
+        do {
+            sum = 3 * sum + weight;
+            if (steps-- == 0)
+                return sum;
+        } while ((id + steps) % 3);
+    }
+}
+
+SY_KERNEL static void laps(const unsigned *weights, unsigned *sums, int steps)
+{
+    sums[sy_global_id(0)] = run_laps(sy_global_id(0), weights, steps);
+}
+
+static void try_laps(void)
+{
+    static const unsigned weights[STEPS] = {1, 8, 15, 22, 29, 36};
+    unsigned *sums = need(malloc(items * sizeof *sums));
+    sy_buffer *in = sy_buffer_wrap(weights, STEPS), *out = sy_buffer_wrap(sums, items);
+    sy_launch(queue, laps, sy_range(items), sy_read(in), sy_overwrite(out), STEPS);
+    EXPECT_OK(sy_buffer_destroy(in));
+    EXPECT_OK(sy_buffer_destroy(out));
+    for (int id = 0; id < items; id++)
+        EXPECT(sums[id] == run_laps(id, weights, STEPS), "after its laps, work-item %d has %u", id, sums[id]);
+    free(sums);
+}
+
 /* ---- edges, structs, and a total that is kept in memory ---- */
 
 typedef struct {
@@ -147,6 +182,7 @@ int main(int argc, char **argv)
     try_add_twice("ragged", items + 3, 0, items + 4, 7);
     try_strides(20 * items);
     try_strides(20 * items + 1002);
+    try_laps();
     try_image(items / 64, 64);
     try_image(items / 32 + 1, 35);
     if (is_gpu || argc > 1) {

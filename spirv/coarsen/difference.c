@@ -39,13 +39,13 @@ static bool find_meetings(const ir_kernel *kernel, ir_difference *result)
     return (uint32_t)__builtin_popcountll(returning) == kernel->blocks.count;
 }
 
-static void add_successors(ir_block_set *region, const ir_block *block, const ir_block *meeting)
+static void add_successors(ir_block_set *reached, const ir_block *block, const ir_block *avoided)
 {
     for (unsigned i = 0; i < ir_successor_count(block); i++) {
         const ir_block *next = block->successors[i];
-        if (next != meeting && !(*region & ir_block_bit(next))) {
-            *region |= ir_block_bit(next);
-            add_successors(region, next, meeting);
+        if (next != avoided && !(*reached & ir_block_bit(next))) {
+            *reached |= ir_block_bit(next);
+            add_successors(reached, next, avoided);
         }
     }
 }
@@ -57,10 +57,17 @@ static unsigned own_difference(const ir_value *value, unsigned dimensions)
     return value->op == IR_VARIABLE && value->type == IR_PRIVATE_PTR ? dimensions : 0;
 }
 
-/* Work-items that leave a loop in different rounds each take their own last value out of it. */
+/* What work-items compute while they are apart may outlive their meeting, and is then each one's own: they left a loop
+   in different rounds, or only some went round an outer one. */
 static bool spread_to_escapes(const ir_kernel *kernel, const ir_block *fork, ir_difference *result)
 {
-    ir_block_set region = result->region[fork->id];
+    const ir_block *meeting = result->meeting[fork->id];
+    ir_block_set outlived[IR_MOST_COARSENED_BLOCKS] = {0}; /* by block id: where its values are still the old ones */
+    IR_EACH_BLOCK (block, kernel)
+        if ((result->region[fork->id] & ir_block_bit(block)) && ir_dominates(block, meeting)) {
+            outlived[block->id] = ir_block_bit(meeting);
+            add_successors(&outlived[block->id], meeting, block);
+        }
     unsigned bits = ir_branch_difference(result, fork);
     bool changed = false;
     IR_EACH_BLOCK (block, kernel)
@@ -68,7 +75,7 @@ static bool spread_to_escapes(const ir_kernel *kernel, const ir_block *fork, ir_
             for (uint32_t i = 0; i < user->operand_count; i++) {
                 const ir_value *value = user->operands[i];
                 const ir_block *place = user->op == IR_PHI ? user->incoming[i] : block;
-                if (value->block && (region & ir_block_bit(value->block)) && !(region & ir_block_bit(place))) {
+                if (value->block && (outlived[value->block->id] & ir_block_bit(place))) {
                     changed |= (bits & ~result->of_value[value->id]) != 0;
                     result->of_value[value->id] |= bits;
                 }
@@ -96,7 +103,7 @@ static bool spread(const ir_kernel *kernel, unsigned dimensions, ir_difference *
             result->of_value[value->id] = bits;
         }
     IR_EACH_BLOCK (block, kernel)
-        if (ir_branch_difference(result, block) && (result->region[block->id] & ir_block_bit(block)))
+        if (ir_branch_difference(result, block) && result->meeting[block->id])
             changed |= spread_to_escapes(kernel, block, result);
     return changed;
 }

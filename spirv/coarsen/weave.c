@@ -72,7 +72,7 @@ static ir_value *copy_for(coarsener *c, ir_builder *b, item_range crew, const ir
     b->location = value->location;
     if (value->op == IR_PHI)
         return ir_slot_get(&c->slots, b->block, slot_of(c, value, item, true), value->type);
-    if (value->op == IR_LOCAL_ID && c->difference.of_value[value->id])
+    if (value->op == IR_LOCAL_ID && (IR_DIFFERS >> value->dimension & 1))
         return local_id_for(c, b, value->dimension, item);
     ir_value *copy = ir_build_copy(b, value);
     for (uint32_t i = 0; i < value->operand_count; i++)
