@@ -107,13 +107,20 @@ static const rule *find_rule(const rule rules[], size_t count, const char *name)
     return NULL;
 }
 
-/* nvcc hands these lists to a shell, so spaces and quotes work in them as well as commas. */
+/* Blanks separate the parts too, as nvcc hands them to a shell. Quotes or a backslash protect a comma. */
 static void prefix_each(translation *t, const char *prefix, const char *list)
 {
-    char *rest;
-    for (char *part = strtok_r(ir_format(t->context, "%s", list), ", \t\"", &rest); part;
-         part = strtok_r(NULL, ", \t\"", &rest))
-        IR_PUSH(t->context, t->out, ir_format(t->context, "%s%s", prefix, part));
+    for (bool is_quoted = false; *list; list += *list != '\0') {
+        ir_text part = ir_text_new(t->context);
+        for (; *list && !strchr(is_quoted ? " \t" : ", \t", *list); list++) {
+            if (*list == '"')
+                is_quoted = !is_quoted;
+            else
+                ir_append(&part, "%c", *list == '\\' && list[1] ? *++list : *list);
+        }
+        if (part.length > 0)
+            IR_PUSH(t->context, t->out, ir_format(t->context, "%s%s", prefix, part.chars));
+    }
 }
 
 /* NVIDIA's headers must not stand in for ours. */
