@@ -161,6 +161,20 @@ START_TEST(a_refusal_or_a_wait_spoils_the_recording)
 }
 END_TEST
 
+START_TEST(only_a_recording_queue_may_follow_a_recorded_command)
+{
+    assert_ok(sy_graph_begin(gpu));
+    sy_event recorded = sy_launch(gpu, number, sy_range(N), sy_read_write(bx));
+    sy_queue_after(gpu, recorded);
+    sy_queue_after(other_gpu, recorded);
+    assert_reported(SY_INVALID, "was recorded");
+    ck_assert_int_eq(sy_queue_wait(other_gpu), SY_INVALID);
+    sy_graph *graph = sy_graph_end(gpu);
+    ck_assert_ptr_nonnull(graph);
+    sy_graph_destroy(graph);
+}
+END_TEST
+
 START_TEST(calls_out_of_turn_are_refused)
 {
     ck_assert_ptr_null(sy_graph_end(gpu));
@@ -194,5 +208,6 @@ SUITE(graphs)
     tcase_add_test(tests, a_graph_keeps_its_temporaries_until_it_is_destroyed);
     tcase_add_loop_test(tests, a_graph_is_refused_once_something_that_it_uses_is_gone, 0, 4);
     tcase_add_loop_test(tests, a_refusal_or_a_wait_spoils_the_recording, 0, 2);
+    tcase_add_test(tests, only_a_recording_queue_may_follow_a_recorded_command);
     tcase_add_test(tests, calls_out_of_turn_are_refused);
 }

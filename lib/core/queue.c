@@ -89,6 +89,14 @@ static sy_status take_status(sy_queue *q)
     return failure_return(failure);
 }
 
+static bool is_recording(const sy_queue *q)
+{
+    scheduler_lock();
+    bool answer = q->recording != NULL;
+    scheduler_unlock();
+    return answer;
+}
+
 sy_status sy_queue_wait(sy_queue *q)
 {
     if (!process_admits())
@@ -170,7 +178,12 @@ sy_event sy_queue_mark(sy_queue *q)
 void sy_queue_after(sy_queue *q, sy_event event)
 {
     sy_event refusal;
-    if (queue_admits(q, "sy_queue_after", &refusal))
+    if (!queue_admits(q, "sy_queue_after", &refusal))
+        return;
+    if (event_is_recorded(event) && !is_recording(q))
+        sy_queue_fail(q, SY_INVALID,
+                      "sy_queue_after: the command was recorded in a graph; use sy_graph_launch's event");
+    else
         queue_submit(q, &(struct request){.order = ORDER_BEFORE_ALL, .after = event_ticket(event)});
 }
 
