@@ -38,4 +38,3 @@ expect "more than 2^32 work-items on cpu" env SCYTHE_DEVICE=cpu "$scratch/assump
 for word in fast coarsen=3x1 coarsen=8x4 no-off; do
     expect "$word is refused" is_refused "$word"
 done
-exit 0

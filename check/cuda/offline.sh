@@ -1,6 +1,6 @@
 # What NVIDIA's tools can tell of our PTX and of our view of the driver, without a GPU.
 # shellcheck shell=bash source=check/harness.sh
-. "$srcdir/check/harness.sh"
+. "${srcdir:?}/check/harness.sh"
 
 # assembles CAPABILITY: a warning fails it too.
 assembles() {
