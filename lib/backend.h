@@ -74,7 +74,8 @@ struct backend {
     bool (*open)(device *device, fault *why);
 
     /* The caller sets `bytes` and `kind`, keeps the struct in place, and releases it only when no command uses it.
-       `is_public` says that the user gets its address, and may store it anywhere. */
+       `is_public` says that the user gets its address, and may store it anywhere. A pointer just past one allocation
+       must not be the start of another. */
     bool (*allocate)(device *device, allocation *memory, bool is_public, fault *why);
     void (*release)(device *device, allocation *memory);
     /* Optional: told, in the stream's order, of an allocation that the user has freed. It is released later. */

@@ -34,6 +34,8 @@ for setting in "${settings[@]}"; do
     expect "$setting on interp" all_pass_with "$setting" interp
     on_device "$setting" gpu "$has_gpu" SCYTHE_TUNE="$setting" SCYTHE_DEVICE=gpu "$scratch/assumptions"
 done
+on_device "without shared virtual memory" opencl "$(scythe-info 2>/dev/null | grep '^opencl:[0-9]')" \
+    SCYTHE_OPENCL_MEMORY=buffers SCYTHE_DEVICE=opencl "$scratch/assumptions"
 expect "more than 2^32 work-items on cpu" env SCYTHE_DEVICE=cpu "$scratch/assumptions" long
 for word in fast coarsen=3x1 coarsen=8x4 no-off; do
     expect "$word is refused" is_refused "$word"

@@ -33,6 +33,29 @@ static void try_add_twice(const char *what, int count, int from, int to, int fac
     free(data);
 }
 
+/* ---- a pointer just past its allocation, where the next one might start ---- */
+
+SY_KERNEL static void number_from_end(int *end)
+{
+    end[-1 - (int)sy_global_id(0)] = sy_global_id(0);
+}
+
+static void try_ends(void)
+{
+    int *arrays[4], *numbers = need(malloc(items * sizeof *numbers));
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        arrays[i] = need(sy_malloc_device(queue, items * sizeof *numbers));
+    for (size_t i = 0; i < COUNT(arrays); i++) {
+        sy_memset(queue, arrays[i], 0, items * sizeof *numbers);
+        sy_launch(queue, number_from_end, sy_range(items), arrays[i] + items);
+        EXPECT_OK(sy_wait(sy_memcpy(queue, numbers, arrays[i], items * sizeof *numbers)));
+        EXPECT(numbers[0] == items - 1, "array %zu starts with %d", i, numbers[0]);
+    }
+    for (size_t i = 0; i < COUNT(arrays); i++)
+        sy_free(queue, arrays[i]);
+    free(numbers);
+}
+
 /* ---- work-items that leave a loop in different rounds ---- */
 
 SY_KERNEL static void count_strides(const int *data, int *totals, int n)
@@ -180,6 +203,7 @@ int main(int argc, char **argv)
     try_add_twice("misaligned", items, 1, items + 3, 3);
     try_add_twice("with another scalar", items, 0, items, 5);
     try_add_twice("ragged", items + 3, 0, items + 4, 7);
+    try_ends();
     try_strides(20 * items);
     try_strides(20 * items + 1002);
     try_laps();

@@ -44,10 +44,16 @@ static bool has_stand_in(const struct block *block)
     return block->memory.kind == MEMORY_DEVICE && !block->engine->device->target.has_addresses;
 }
 
+/* With a byte to spare, so that a pointer just past the end is not the start of another block. */
+static size_t stand_in_bytes(const struct block *block)
+{
+    return block->memory.bytes + 1;
+}
+
 static void free_block(struct block *block)
 {
     if (block->address && has_stand_in(block))
-        munmap(block->address, block->memory.bytes);
+        munmap(block->address, stand_in_bytes(block));
     block->engine->device->backend->release(block->engine->device, &block->memory);
     free(block);
 }
@@ -63,7 +69,7 @@ static bool publish(struct block *block)
 {
     void *address = block->memory.base;
     if (has_stand_in(block))
-        address = mmap(NULL, block->memory.bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        address = mmap(NULL, stand_in_bytes(block), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (address == MAP_FAILED)
         return false;
     block->address = address;

@@ -101,7 +101,7 @@ static void *allocate_svm(opencl_device *d, const allocation *memory)
 {
     if (memory->kind != MEMORY_DEVICE) {
         cl_svm_mem_flags grain = d->model == MODEL_FINE ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
-        return d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes, ALIGNMENT);
+        return d->cl.SVMAlloc(d->context, CL_MEM_READ_WRITE | grain, memory->bytes + 1, ALIGNMENT);
     }
     void *spare = spares_take(&d->spare_memory, memory->bytes);
     size_t bytes = d->base.info.is_gpu ? spares_round_up(&d->spare_memory, memory->bytes) : memory->bytes;
