@@ -148,6 +148,7 @@ SY_KERNEL static void kmeans(const float *points, const float *centres, int *out
 
 SY_KERNEL static void bitonic(const unsigned *in, unsigned *out, int n)
 {
+    (void)n;
     SY_LOCAL unsigned keys[GROUP];
     int lane = sy_local_id(0), i = sy_global_id(0);
     keys[lane] = in[i];

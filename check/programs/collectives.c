@@ -151,7 +151,7 @@ static void run(sy_queue *queue, int width, int height, bool dwindles)
     EXPECT_OK(sy_buffer_destroy(inputs));
     EXPECT_OK(sy_buffer_destroy(outputs));
     for (int round = 0; round < ROUNDS; round++)
-        for (int first = 0; first < GROUPS * size; first += size)
+        for (unsigned first = 0; first < (unsigned)(GROUPS * size); first += size)
             compare((view){&in[first], size, round}, &out[round * MAX_ITEMS + first]);
 }
 

@@ -76,7 +76,7 @@ static void check_guarded(sy_queue *q, const int *numbers, sy_buffer *number_buf
 
 static void check_wrapping(sy_queue *q, const int *numbers, sy_buffer *number_buffer)
 {
-    int results[ITEMS];
+    int results[ITEMS] = {0};
     unsigned start = UINT_MAX - 2;
     sy_buffer *result_buffer = sy_buffer_wrap(results, ITEMS);
     sy_launch(q, wrapping, sy_range(ITEMS), sy_read(number_buffer), start, sy_overwrite(result_buffer));
