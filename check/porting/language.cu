@@ -112,7 +112,10 @@ int main()
     tally[0]++;
     EXPECT_OK(cudaMemcpyToSymbol(chosen, &out, sizeof out));
     EXPECT_OK(cudaMemcpyToSymbol(weights, &heavier, sizeof heavier, sizeof(int)));
-    use_variables<<<1, 1, 16>>>(&tally[1], &offset);
+    /* NVIDIA's OpenCL refuses a pointer to the host's memory, even one that is never followed. */
+    int is_cpu = 0;
+    EXPECT_OK(cudaDeviceGetAttribute(&is_cpu, cudaDevAttrIntegrated, 0));
+    use_variables<<<1, 1, 16>>>(&tally[1], is_cpu ? &offset : numbers);
     only_a_variable<<<1, 1>>>();
     only_a_variable<<<1, 1>>>();
     EXPECT_OK(cudaMemcpyFromSymbol(&count, visits, sizeof count));

@@ -85,6 +85,7 @@ static const rule in_cuda_commands[] = {
     {"-I", true, DROP_IF_TOOLKIT, "-I"},
     {"-isystem", true, DROP_IF_TOOLKIT, "-isystem"},
     {"--debug", false, BECOME, "-g"},
+    {"-lgomp", false, BECOME, "-l:libomp.so.5"}, /* clang's objects need this one, which serves gcc's too */
 };
 
 static const char error_kinds[] = "all-warnings* cross-execution-space-call* deprecated-declarations* reorder* "

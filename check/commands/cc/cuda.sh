@@ -55,7 +55,7 @@ expect "nvcc's options, and three languages in one command" gives 42 -ccbin g++ 
 by_parts() {
     cp 'first kernel.cu' kernel.cpp
     scythe-cc -x cu -dc -MMD -DBASE=2 -Xcompiler -fopenmp kernel.cpp && scythe-cc -dlink kernel.o -o link.o &&
-        scythe-cc -c main.c show.cpp && gives 26 main.o show.o kernel.o link.o -fopenmp &&
+        scythe-cc -c main.c show.cpp && gives 26 main.o show.o kernel.o link.o -cudart static -lgomp &&
         prints 'kernel.o: kernel.cpp factor.h' sed -z 's,\\\n,,g; s, [^ ]*/cuda/[^ ]*,,g; s,  *, ,g' kernel.d
 }
 expect "objects, -x cu and a dependency file" by_parts
