@@ -5,10 +5,11 @@
 
 #ifdef MATHS_DOUBLE
 
-real MATHS(exp)(real x)
+/* e^x * 2^offset */
+INLINE static real shifted_exp(real x, int offset)
 {
     real biased = fma(x, LOG2E, ROUNDER);
-    return doubled(small_exp(less_doublings(x, biased)), biased);
+    return doubled(shifted(small_exp(less_doublings(x, biased)), offset), biased);
 }
 
 real MATHS(exp2)(real x)
@@ -28,7 +29,7 @@ real MATHS(exp10)(real x)
 #else
 
 /* 2^(x * (high + low) + offset). The whole part of the product is clamped to the normal exponents; beyond them the
-   rest grows, and overflows or underflows. */
+   rest grows, and overflows or underflows. With an offset, x must not be negative. */
 static real exponential(real x, real high, real low, int offset)
 {
     real place = saturate(fma(x, high / 253, 126.0F / 253));
@@ -36,9 +37,9 @@ static real exponential(real x, real high, real low, int offset)
     return rough_exp2(fma(x, low, fma(x, high, -n))) * with_top_word(0, (low_word(biased) + offset) << EXPONENT_SHIFT);
 }
 
-real MATHS(exp)(real x)
+static real shifted_exp(real x, int offset)
 {
-    return exponential(x, LOG2E, LOG2E_LOW, 0);
+    return exponential(x, LOG2E, LOG2E_LOW, offset);
 }
 
 real MATHS(exp2)(real x)
@@ -55,6 +56,11 @@ real MATHS(exp10)(real x)
 
 #endif
 
+real MATHS(exp)(real x)
+{
+    return shifted_exp(x, 0);
+}
+
 /* It finds half the result, since 2^n may overflow where the result does not. */
 real MATHS(expm1)(real x)
 {
@@ -67,29 +73,26 @@ real MATHS(expm1)(real x)
 
 /* ---- hyperbolic functions ---- */
 
-/* (e^size + sign * e^-size) / 2, by the rule for the sum of n log(2) and r. */
-INLINE static real hyperbolic(real size, real sign)
-{
-    real biased = fma(size, LOG2E, ROUNDER), r = less_doublings(size, biased);
-    real sinh = ODD_POLYNOMIAL(sinh_fit, r), cosh_less_1 = POLYNOMIAL(cosh_fit, r * r) * (r * r);
-    if (RARELY(!stays_normal(biased)))
-        return doubled_far(1 + (sinh + cosh_less_1), biased - 1);
-    real rising = shifted(HALF, low_word(biased)), falling = shifted(HALF, -low_word(biased));
-    real value = fma(sign, falling, rising), slope = fma(-sign, falling, rising);
-    return value + fma(slope, sinh, value * cosh_less_1);
-}
-
+/* By the rule for the sum of n log(2) and r, in which little cancels. */
 real MATHS(sinh)(real x)
 {
-    return copysign(hyperbolic(fabs(x), -1), x);
+    real biased = fma(fabs(x), LOG2E, ROUNDER), r = less_doublings(fabs(x), biased);
+    real sinh = ODD_POLYNOMIAL(sinh_fit, r), cosh_less_1 = POLYNOMIAL(cosh_fit, r * r) * (r * r);
+    real rising = shifted(HALF, low_word(biased)), falling = shifted(HALF, -low_word(biased));
+    real value = (rising - falling) + fma(rising + falling, sinh, (rising - falling) * cosh_less_1);
+    if (RARELY(!stays_normal(biased)))
+        value = doubled_far(1 + (sinh + cosh_less_1), biased - 1);
+    return copysign(value, x);
+}
+
+/* e^|x| overflows before the result does. */
+real MATHS(cosh)(real x)
+{
+    real quarter = shifted_exp(fabs(x), -2);
+    return fma(quarter, 2, reciprocal_of_large(quarter) / 8);
 }
 
 #ifdef MATHS_DOUBLE
-
-real MATHS(cosh)(real x)
-{
-    return hyperbolic(fabs(x), 1);
-}
 
 real MATHS(tanh)(real x)
 {
@@ -100,12 +103,6 @@ real MATHS(tanh)(real x)
 }
 
 #else
-
-real MATHS(cosh)(real x)
-{
-    real quarter = exponential(fabs(x), LOG2E, LOG2E_LOW, -2);
-    return fma(quarter, 2, rough_reciprocal(quarter) / 8);
-}
 
 real MATHS(tanh)(real x)
 {

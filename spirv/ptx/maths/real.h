@@ -104,12 +104,6 @@ static inline bool is_below(real x, real limit)
     return __builtin_fabsf(__builtin_bit_cast(float, top_word(x))) < __builtin_bit_cast(float, top_word(limit));
 }
 
-/* The lesser of a size and about the limit. A NaN counts as large. */
-static inline real capped(real size, real limit)
-{
-    return with_top_word(size, top_word(size) < top_word(limit) ? top_word(size) : top_word(limit));
-}
-
 static inline bool is_positive_normal(real x)
 {
     return top_word(x) - top_word(LEAST_NORMAL) < top_word(INFINITY) - top_word(LEAST_NORMAL);
@@ -152,6 +146,13 @@ static inline real reciprocal(real x)
         return rough;
     real error = fma(-x, rough, 1);
     return fma(rough, fma(error, error, error), rough);
+}
+
+/* The same for a positive x, even an infinite one, where it is enough that a huge x gives something tiny. */
+static inline real reciprocal_of_large(real x)
+{
+    uint32_t limit = top_word(0x1p100F);
+    return reciprocal(with_top_word(x, IS_DOUBLE && top_word(x) > limit ? limit : top_word(x)));
 }
 
 /* Good to well over half the digits, which is enough for a quotient that is then corrected by its remainder. */

@@ -37,7 +37,7 @@ INLINE static real half_turn_sine(real x)
 /* What Stirling's formula leaves of lgamma(x). */
 INLINE static real stirling_rest(real x)
 {
-    real inverse = reciprocal(capped(x, 0x1p100F));
+    real inverse = reciprocal_of_large(x);
     return POLYNOMIAL(stirling_fit, inverse * inverse) * inverse;
 }
 

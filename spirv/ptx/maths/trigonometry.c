@@ -134,7 +134,7 @@ real MATHS(acos)(real x)
 
 real MATHS(atan)(real x)
 {
-    real size = fabs(x), inverse = reciprocal(BY_TYPE(size, capped(size, 0x1p100)));
+    real size = fabs(x), inverse = reciprocal_of_large(size);
     real tangent = size > 1 ? inverse : size, folded = ODD_POLYNOMIAL(atan_fit, tangent);
     return copysign(size > 1 ? quarter_turns_plus(1, -folded) : folded, x);
 }
