@@ -8,6 +8,12 @@ assembles() {
         ptxas --warning-as-error -O0 -arch=sm_90 "$scratch/all.ptx" -o /dev/null
 }
 
+# A call would slow the kernel down even where it is not taken.
+calls_only_tgamma() {
+    "$builddir/check/cuda/every-operation" 90 >"$scratch/all.ptx" &&
+        ! grep '^\.func' "$scratch/all.ptx" | grep -v maths_tgamma
+}
+
 refuses_old_cards() {
     "$builddir/check/cuda/every-operation" 52 2>&1 | grep 'compute capability 6.0'
 }
@@ -19,6 +25,7 @@ for capability in 61 130; do
         skip "every operation assembles for capability $capability" "ptxas is absent"
     fi
 done
+expect "every maths function but tgamma stands in place of its call" calls_only_tgamma
 expect "capability 5.2 is refused" refuses_old_cards
 
 toolkit=$(dirname "$(command -v ptxas)")/..
