@@ -31,32 +31,26 @@ static const double double_log_fit[] = {0x1.2f0d4p-18,        0x1.39a0ep-16,    
                                         0x1.c71c51480dfcp-12, 0x1.24924943fcad9p-9, 0x1.999999997b0dep-7,
                                         0x1.55555555555bp-4};
 
-/* The same is u + u^3 / 12 + u^5 P(u^2), to 65 bits. */
+/* 2 atanh(u / 2) = u + u^3 / 12 + u^5 P(u^2), to 65 bits */
 static const double precise_log_fit[] = {0x1.0e5c2p-20,         0x1.0f7dp-18,          0x1.3b1f1p-16,
                                          0x1.745ce8f2c98d7p-14, 0x1.c71c7230f9649p-12, 0x1.24924924543d6p-9,
                                          0x1.9999999999b5ep-7};
 
-/* The same is u + u^3 P(u^2) log(2), to 30 bits. */
+/* 2 atanh(u / 2) = u + u^3 P(u^2) log(2), to 29 bits */
 static const float float_log2_fit[] = {0x1.b95f2ap-9F, 0x1.274be8p-6F, 0x1.ec70d4p-4F};
 
 /* tanh(a) = a + a^3 P(a^2), for a^2 <= 1/2 */
 static const float float_tanh_fit[] = {-0x1.4c279cp-8F, 0x1.47e28p-6F, -0x1.b6803ep-5F, 0x1.10f87p-3F, -0x1.5554e6p-2F};
 
 /* sin(r) = r + r^3 P(r^2), for |r| <= 0.79 */
-static const float float_sin_fit[] = {-0x1.9928p-13F, 0x1.1106e4p-7F, -0x1.555544p-3F};
+FIT(sin_fit, (-0x1.9928p-13F, 0x1.1106e4p-7F, -0x1.555544p-3F),
+    (0x1.5d837p-33, -0x1.ae5e3p-26, 0x1.71de35316aee4p-19, -0x1.a01a019bbead8p-13, 0x1.111111110f5cap-7,
+     -0x1.5555555555547p-3));
 
 /* cos(r) = 1 + r^2 P(r^2), for |r| <= 0.79 */
-static const float float_cos_fit[] = {0x1.98fbcap-16F, -0x1.6c077ap-10F, 0x1.55553cp-5F, -0x1p-1F};
-
-/* The same two, as a table from which a lane loads either. */
-static const struct {
-    _Alignas(16) double terms[7];
-} double_sin_cos_fits[] = {
-    {{-0x1.ab161757f0c63p-41, 0x1.61217c1864fa1p-33, -0x1.ae64540f0ba18p-26, 0x1.71de3a545e700p-19,
-      -0x1.a01a01a019926p-13, 0x1.1111111111110p-7, -0x1.5555555555555p-3}},
-    {{-0x1.8ff7fc2f1d357p-37, 0x1.1eea7c0406e80p-29, -0x1.27e4f8e0ae739p-22, 0x1.a01a019ddca2ep-16,
-      -0x1.6c16c16c15d53p-10, 0x1.5555555555551p-5, -0.5}},
-};
+FIT(cos_fit, (0x1.98fbcap-16F, -0x1.6c077ap-10F, 0x1.55553cp-5F, -0x1p-1F),
+    (-0x1.8f674p-37, 0x1.1ee95p-29, -0x1.27e4f6fd3034ep-22, 0x1.a01a019ae41a4p-16, -0x1.6c16c16c137f1p-10,
+     0x1.5555555555536p-5, -0x1p-1));
 
 /* tan(r) = r + r^3 P(r^2), for |r| <= 0.79 */
 FIT(tan_fit, (0x1.365c08p-7F, 0x1.869004p-9F, 0x1.91a48cp-6F, 0x1.b55bc4p-5F, 0x1.112f24p-3F, 0x1.5554d8p-2F),

@@ -69,14 +69,8 @@ INLINE static real turned_sine(real x, uint32_t quarter_turns)
     angle split = split_angle(x);
     uint32_t quadrant = split.quadrant + quarter_turns;
     real r = split.rest;
-#ifdef MATHS_DOUBLE
-    /* Arithmetic on doubles is scarce on most cards, so it evaluates one series only. */
-    real first = quadrant & 1 ? 1 : r;
-    real value = fma(POLYNOMIAL(double_sin_cos_fits[quadrant & 1].terms, r * r) * (r * r), first, first);
-#else
-    real sine = ODD_POLYNOMIAL(float_sin_fit, r), cosine = fma(POLYNOMIAL(float_cos_fit, r * r), r * r, 1);
+    real sine = ODD_POLYNOMIAL(sin_fit, r), cosine = fma(POLYNOMIAL(cos_fit, r * r), r * r, 1);
     real value = quadrant & 1 ? cosine : sine;
-#endif
     return with_top_word(value, top_word(value) ^ (quadrant << 30 & 0x80000000));
 }
 
