@@ -61,7 +61,7 @@ void region_append_element(finding *out, const region *target, uint32_t item, ui
 void region_append_extent(finding *out, const region *target)
 {
     if (target->name && !target->memory && !target->access) {
-        finding_append(out, ", but %s is NULL", target->name);
+        finding_append(out, ", but %s is %s", target->name, target->first ? "not in the device's memory" : "NULL");
         return;
     }
     array_shape shape = target->name ? shape_of(target) : (array_shape){0};

@@ -24,11 +24,18 @@ __global__ void halves(int *out)
     out[lane] += table[lane];
 }
 
+__global__ void clear(int *p)
+{
+    /* bounds: work-item 0 writes p[0], but p is not in the device's memory (once) */
+    *p = 0;
+}
+
 int main()
 {
-    int *data;
+    int *data, on_host;
     cudaMalloc(&data, 100 * sizeof *data);
     shift<<<2, 64>>>(data, 100);
     halves<<<1, 32, 32 * sizeof(int)>>>(data);
+    clear<<<1, 1>>>(&on_host);
     return 0;
 }
