@@ -38,6 +38,7 @@ static const char *const device_side[] = {
     "-fno-fast-math", "-fno-math-errno", "-fcomplex-arithmetic=improved", "-fno-sanitize=all",
     "-Xclang", "-debug-info-kind=line-tables-only", /* the driver would drop -gline-tables-only */
     "-fdebug-compilation-dir=.", "-fno-discard-value-names",
+    "-D__SCYTHE_PROBE__", "-DSY_KERNEL=__attribute__((naked))", /* allows a C kernel's prototype, but no body */
     NULL,
 };
 

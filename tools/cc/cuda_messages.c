@@ -39,6 +39,11 @@ static const char *reword(ir_context *context, const char *message)
 {
     if (word_matches("device-side?kernel?call* reference?to?__global__?function*in?__[gd]*", message))
         return "a launch from a kernel is not supported; launch it from the host, or call a __device__ function";
+    if (word_matches("invalid?*put?constraint?'*[hlfd]'?in?asm", message))
+        return "inline PTX is not supported; use an intrinsic, or plain C++ under #ifdef __SCYTHE__";
+    if (word_matches("non-ASM?statement?in?naked?function*", message))
+        return "a SY_KERNEL's body is not supported in CUDA source; use __global__, or define the kernel in a C file "
+               "and declare it here as extern \"C\"";
     if (word_matches("'*'?file?not?found*", message)) {
         const char *header = ir_format(context, "%.*s", (int)strcspn(message + 1, "'"), message + 1);
         for (size_t i = 0; i < COUNT_OF(libraries); i++)
@@ -55,15 +60,29 @@ static const char *after_colours(const char *text)
     return text;
 }
 
+/* The rest of a message's line, and the indented lines that quote its source. */
+static void append_quotation(ir_text *out, const char *text)
+{
+    const char *end = strchr(text, '\n');
+    while (end && end[1] == ' ')
+        end = strchr(end + 1, '\n');
+    int length = (int)(end ? (size_t)(end - text) : strlen(text));
+    ir_append(out, "%.*s%s\n", length, text, *text == '\033' ? "\033[0m" : "");
+}
+
 const char *cuda_explain(ir_context *context, const char *messages)
 {
     ir_text out = ir_text_new(context);
     for (const char *error; (error = strstr(messages, "error: "));) {
         const char *start = after_colours(error + strlen("error: "));
         int length = (int)strcspn(start, "\033\n");
-        ir_append(&out, "%.*s%s", (int)(start - messages), messages,
-                  reword(context, ir_format(context, "%.*s", length, start)));
+        const char *message = reword(context, ir_format(context, "%.*s", length, start));
+        ir_append(&out, "%.*s%s", (int)(start - messages), messages, message);
         messages = start + length;
+        if (word_matches("*not?supported*;* '*'?is?unavailable:*", message)) {
+            append_quotation(&out, messages);
+            return out.chars;
+        }
     }
     ir_append(&out, "%s", messages);
     return out.chars;
