@@ -2,10 +2,12 @@
 #include "lib/cudart/errors.h"
 
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 static _Thread_local cudaError_t last;
 static _Atomic cudaError_t sticky;
+static char *_Atomic unread;
 
 void error_note(cudaError_t error)
 {
@@ -31,6 +33,17 @@ cudaError_t error_from_status(sy_status status)
     return errors[status];
 }
 
+void error_keep_unread(char *message)
+{
+    if (!atomic_compare_exchange_strong(&unread, &(char *){NULL}, message))
+        free(message);
+}
+
+char *error_take_unread(void)
+{
+    return unread ? atomic_exchange(&unread, NULL) : NULL;
+}
+
 cudaError_t error_sticky(void)
 {
     return sticky;
@@ -48,6 +61,7 @@ void error_unstick(void)
 
 cudaError_t cudaPeekAtLastError(void)
 {
+    free(error_take_unread());
     return last != cudaSuccess ? last : sticky;
 }
 

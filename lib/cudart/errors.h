@@ -27,6 +27,11 @@ static inline cudaError_t error_return(cudaError_t error)
 /* For the status that a call on this thread has just returned. */
 cudaError_t error_from_status(sy_status status);
 
+/* <<<...>>> returns nothing, so its refusal is kept until the program asks for an error. Takes over `message`. */
+void error_keep_unread(char *message);
+/* NULL if there is none. The caller frees it. */
+char *error_take_unread(void);
+
 cudaError_t error_sticky(void);
 /* The first one stays. */
 void error_stick(cudaError_t error);

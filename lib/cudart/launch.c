@@ -2,6 +2,7 @@
 #include "lib/cudart/launch.h"
 
 #include "lib/cudart/modules.h"
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -15,6 +16,8 @@ typedef struct {
     sy_grid grid;
     char arguments[]; /* with no padding */
 } launch;
+
+static _Thread_local bool is_in_chevrons;
 
 static const sy_kernel_info *info_of(const symbol *kernel)
 {
@@ -135,12 +138,28 @@ cudaError_t launch_prepare(const cudaKernelNodeParams *request, operation **resu
     return cudaSuccess;
 }
 
+/* An empty grid is let pass, since sound programs launch one when they have nothing to do. */
+static void keep_refusal(const cudaKernelNodeParams *request, cudaError_t error)
+{
+    const symbol *kernel = module_find_kernel(request->func);
+    dim3 grid = request->gridDim, block = request->blockDim;
+    char *message;
+    if (kernel && grid.x && grid.y && grid.z &&
+        asprintf(&message, "%s<<<(%u, %u, %u), (%u, %u, %u), %u>>> did not run (%s)", info_of(kernel)->name, grid.x,
+                 grid.y, grid.z, block.x, block.y, block.z, request->sharedMemBytes, cudaGetErrorName(error)) >= 0)
+        error_keep_unread(message);
+}
+
 cudaError_t cudaLaunchKernel(const void *stub, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
                              cudaStream_t stream)
 {
-    REQUIRE(shared_bytes <= UINT_MAX, cudaErrorInvalidValue);
+    cudaKernelNodeParams request = {(void *)stub, grid, block, MIN(shared_bytes, UINT_MAX), arguments, NULL};
     operation *work;
-    TRY(launch_prepare(&(cudaKernelNodeParams){(void *)stub, grid, block, shared_bytes, arguments, NULL}, &work));
+    cudaError_t refusal = launch_prepare(&request, &work);
+    if (refusal && is_in_chevrons)
+        keep_refusal(&request, refusal);
+    is_in_chevrons = false;
+    TRY(refusal);
     /* Kernels on two streams must not each have a copy of a managed variable. */
     bool waits = ((const launch *)work)->kernel->module->has_managed;
     cudaError_t error = waits ? stream_complete(stream, work) : stream_submit(stream, work, NULL);
@@ -186,6 +205,7 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared_b
     *block = top.block;
     *shared_bytes = top.shared_bytes;
     *stream = top.stream;
+    is_in_chevrons = true;
     return cudaSuccess;
 }
 

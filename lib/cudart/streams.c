@@ -4,6 +4,7 @@
 #include "lib/cudart/graphs.h"
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,6 +61,12 @@ static void fail_after_report(int status, void *user)
 {
     (void)user;
     await_all();
+    char *refusal = error_take_unread();
+    if (refusal) {
+        fprintf(stderr, "scythe: %s, and the program did not call cudaGetLastError\n", refusal);
+        has_report = true;
+    }
+    free(refusal);
     if (status == 0 && has_report)
         exit(1);
 }
