@@ -148,6 +148,12 @@ static void questions()
     EXPECT(blocks == device.maxThreadsPerMultiProcessor / 256);
     EXPECT_OK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, append_digit, 0, 128));
     EXPECT(block == 128 && grid == units * device.maxThreadsPerMultiProcessor / 128);
+    size_t stack = 0;
+    cudaFuncCache cache = cudaFuncCachePreferL1;
+    cudaSharedMemConfig banks = cudaSharedMemBankSizeDefault;
+    EXPECT(!cudaThreadSetLimit(cudaLimitStackSize, 4096) && !cudaThreadGetLimit(&stack, cudaLimitStackSize));
+    EXPECT(!cudaThreadGetCacheConfig(&cache) && !cudaDeviceGetSharedMemConfig(&banks));
+    EXPECT(stack == 4096 && cache == cudaFuncCachePreferNone && banks == cudaSharedMemBankSizeFourByte);
     EXPECT_ERROR(cudaFuncSetCacheConfig(questions, cudaFuncCachePreferL1), cudaErrorInvalidDeviceFunction);
     cudaGetLastError();
 }

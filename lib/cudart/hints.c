@@ -57,6 +57,21 @@ cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig preference)
     return accept_if((unsigned)preference <= cudaSharedMemBankSizeEightByte);
 }
 
+/* These two answer as CUDA does for a device whose caches and banks are fixed. */
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference)
+{
+    TRY(accept_if(preference));
+    *preference = cudaFuncCachePreferNone;
+    return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *preference)
+{
+    TRY(accept_if(preference));
+    *preference = cudaSharedMemBankSizeFourByte;
+    return cudaSuccess;
+}
+
 cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache preference)
 {
     REQUIRE(module_find_kernel(stub), cudaErrorInvalidDeviceFunction);

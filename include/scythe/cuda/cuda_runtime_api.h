@@ -37,6 +37,10 @@ cudaError_t cudaDeviceSynchronize(void);
 cudaError_t cudaDeviceReset(void);
 cudaError_t cudaThreadSynchronize(void);
 cudaError_t cudaThreadExit(void);
+#define cudaThreadSetLimit cudaDeviceSetLimit
+#define cudaThreadGetLimit cudaDeviceGetLimit
+#define cudaThreadSetCacheConfig cudaDeviceSetCacheConfig
+#define cudaThreadGetCacheConfig cudaDeviceGetCacheConfig
 cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer);
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags);
 cudaError_t cudaDeviceDisablePeerAccess(int peer);
@@ -170,7 +174,9 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
 cudaError_t cudaDeviceGetLimit(size_t *value, enum cudaLimit limit);
 cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *preference);
 cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig preference);
+cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig *preference);
 cudaError_t cudaFuncSetCacheConfig(const void *stub, enum cudaFuncCache preference);
 cudaError_t cudaFuncSetSharedMemConfig(const void *stub, enum cudaSharedMemConfig preference);
 cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, enum cudaMemoryAdvise advice, int device);
