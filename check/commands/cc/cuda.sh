@@ -72,10 +72,16 @@ expect "linking one of NVIDIA's libraries" fails_with "cuFFT is not supported; u
 # refuses TEXT SOURCE_LINE: one error, at that line.
 refuses() {
     printf '%s\n' '__global__ void child() {}' "$2" >refused.cu
-    fails_with "$1" -c refused.cu && prints 1 grep -c 'error:' log && grep -q "^refused.cu:2:.*error: .*$1" log
+    fails_with "$1" -include scythe.h -c refused.cu && prints 1 grep -c 'error:' log && grep -q "^refused.cu:2:.*error: .*$1" log
 }
 expect "inline PTX" refuses "PTX is not supported; use" '__global__ void k(int *p) { asm("mov.u32 %0, %%smid;" : "=r"(*p)); }'
 expect "textures" refuses "are not supported; read" '__global__ void k(cudaTextureObject_t t) {}'
+expect "PTX's own constraints" refuses "PTX is not supported; use" \
+    '__global__ void k(float *p) { asm("ex2.approx.f32 %0, %0;" : "+f"(*p)); }'
+expect "a texture's uses add no errors" refuses "are not supported; read" \
+    'texture<float> t; __global__ void k(float *p) { *p = tex1Dfetch(t, 0); } void f() { cudaUnbindTexture(t); }'
+expect "a C kernel may be declared, but not defined" refuses "use __global__" \
+    'extern "C" SY_KERNEL void declared(int *p); SY_KERNEL void defined(int *p) { *p = 1; }'
 expect "a launch from a kernel" refuses "launch it from the host" '__global__ void k() { child<<<1, 1>>>(); }'
 expect "NVIDIA's libraries" refuses "Thrust is not supported; use" '#include <thrust/sort.h>'
 expect "recursion" refuses "write 'f(int)' as a loop" \
@@ -90,6 +96,13 @@ emits_opencl() {
 }
 expect "--emit=opencl runs without Scythe, as its note says" emits_opencl
 
+asks_for_svm_only_if_needed() {
+    echo '__global__ void kept(int *p) { int *q = p + threadIdx.x; for (int i = 0; i < *q; i++) *q -= __shfl_xor(i, 1); }
+          __global__ void stored(int **p) { **p = 1; }' >notes.cu
+    scythe-cc --emit=opencl notes.cu && prints $'call kept\ncall stored\nIt follows' grep -oE 'call \w+|It follows' notes.cl
+}
+expect "the note asks for SVM only where a kernel needs it" asks_for_svm_only_if_needed
+
 checker_fails_the_program() {
     echo '__global__ void k(int *p) { p[threadIdx.x] = 1; }
           int main() { int *p; cudaMalloc(&p, 16); k<<<1, 5>>>(p); }' >stray.cu
@@ -98,6 +111,15 @@ checker_fails_the_program() {
     (($? == 1)) && grep 'bounds: stray.cu:1' log
 }
 expect "a report from the checker makes the exit status 1" checker_fails_the_program
+
+checker_tells_of_a_lost_launch() {
+    echo '__global__ void k() {}
+          int main(int count, char **) { k<<<0, 1>>>(); k<<<1, 2048>>>(); return count > 1 && !cudaGetLastError(); }' >lost.cu
+    scythe-cc lost.cu -o lost && prints "" ./lost && SCYTHE_DEVICE=check prints "" ./lost asks || return
+    SCYTHE_DEVICE=check ./lost 2>log
+    (($? == 1)) && grep -F 'k<<<(1, 1, 1), (2048, 1, 1), 0>>> did not run' log
+}
+expect "so does a refused launch that the program ignores" checker_tells_of_a_lost_launch
 
 for language in cuda:cu c:c; do
     sed -n "/^\`\`\`${language%:*}\$/,/^\`\`\`\$/{/\`/d;p}" "$srcdir/doc/porting.md" >"dot.${language#*:}"

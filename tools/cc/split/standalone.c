@@ -27,7 +27,8 @@ static const char *what_to_pass(const ir_kernel *kernel, const ir_param *param)
     return ir_format(context, "%s of %u byte%s", kind, param->size, param->size == 1 ? "" : "s");
 }
 
-static void describe_kernel(ir_text *out, const ir_kernel *kernel, const char *name, bool is_cuda)
+static void describe_kernel(ir_text *out, const ir_kernel *kernel, const char *name, bool is_cuda,
+                            bool had_stored_pointer)
 {
     ir_traits traits = ir_find_traits(kernel);
     ir_append(out, "\n/* How to call %s: %s\n", name,
@@ -42,7 +43,7 @@ static void describe_kernel(ir_text *out, const ir_kernel *kernel, const char *n
     if (traits.uses_op[IR_LOCAL_MEMORY])
         ir_append(out, "   argument %u, sy_local_memory: NULL, with the launch's %s bytes as its size\n",
                   kernel->params.count, is_cuda ? "dynamic shared" : "local");
-    if (traits.uses_stored_pointer)
+    if (had_stored_pointer && traits.uses_stored_pointer)
         ir_append(out,
                   "   It follows stored pointers, which must be SVM pointers that clSetKernelExecInfo has named.\n");
     ir_append(out, "*/\n");
@@ -97,8 +98,10 @@ const char *standalone_opencl(ir_module *module, bool is_cuda)
     opencl_scope names = {0};
     for (uint32_t i = 0; i < module->kernels.count; i++) {
         ir_kernel *kernel = module->kernels.items[i];
+        /* Lowering keeps arguments in memory across barriers, and those need no SVM. */
+        bool had_stored_pointer = ir_find_traits(kernel).uses_stored_pointer;
         ir_lower(kernel, &opencl_c_portable_target, &(ir_launch_facts){.is_whole = true, .has_full_groups = true});
-        describe_kernel(&text, kernel, opencl_declare(context, &names, kernel->name), is_cuda);
+        describe_kernel(&text, kernel, opencl_declare(context, &names, kernel->name), is_cuda, had_stored_pointer);
     }
     ir_append(&text, "\n%s", opencl_c_emit(module->kernels.items, module->kernels.count, &(opencl_c_options){0}));
     if (module->variables.count > 0)
