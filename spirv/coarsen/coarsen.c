@@ -11,14 +11,13 @@
 /* Costs are in sectors. The cache makes up for a load that is spread out, but not for a store. */
 enum { ISSUE_COST = 4, BANK_PASS_COST = 4, GLOBAL_STORE_WEIGHT = 3, LOOP_WEIGHT = 32, BANK_BYTES = 4, BANKS = 32 };
 
-static bool weave_and_tidy_up(ir_kernel *kernel, ir_factors factors, ir_layout layout, bool omits_rare)
+static void weave_and_tidy_up(ir_kernel *kernel, ir_factors factors, ir_layout layout, bool omits_rare)
 {
     if (!ir_weave(kernel, factors, layout, omits_rare))
-        return false;
+        return;
     ir_simplify(kernel);
     if (ir_merge_counters(kernel))
         ir_simplify(kernel);
-    return true;
 }
 
 /* For a whole sub-group, whose 32 threads span `stride` sectors of 32 bytes. */
@@ -53,7 +52,7 @@ static uint64_t estimate(const ir_kernel *original, ir_factors factors, ir_layou
     return cost;
 }
 
-bool ir_coarsen(ir_kernel *kernel, ir_factors factors)
+void ir_coarsen(ir_kernel *kernel, ir_factors factors)
 {
     ir_layout best = 0;
     uint64_t least = estimate(kernel, factors, best);
@@ -64,5 +63,5 @@ bool ir_coarsen(ir_kernel *kernel, ir_factors factors)
         best |= cost < least ? dimension : 0;
         least = cost < least ? cost : least;
     }
-    return weave_and_tidy_up(kernel, factors, best, false);
+    weave_and_tidy_up(kernel, factors, best, false);
 }

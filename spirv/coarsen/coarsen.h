@@ -19,8 +19,8 @@ typedef struct {
 /* For a stored kernel. */
 ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel);
 
-/* For a kernel whose grid is lowered and whose `group_size` the factors divide. Divides that size and returns true, or
-   else finds that it is not safe and changes nothing. */
-bool ir_coarsen(ir_kernel *kernel, ir_factors factors);
+/* For a kernel whose grid is lowered and whose `group_size` the factors divide. Divides that size, or else finds that
+   it is not safe and changes nothing. */
+void ir_coarsen(ir_kernel *kernel, ir_factors factors);
 
 #endif

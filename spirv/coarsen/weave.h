@@ -8,8 +8,8 @@
    and merge accesses. Along the others they are interleaved, so that neighbouring threads stay neighbours. */
 typedef unsigned ir_layout;
 
-/* As ir_coarsen. With `omits_rare` the result is only for estimates: neighbours follow the first of them at a branch.
- */
+/* As ir_coarsen, and says whether it was safe. With `omits_rare` the result is only for estimates: neighbours follow
+   the first of them at a branch. */
 bool ir_weave(ir_kernel *kernel, ir_factors factors, ir_layout layout, bool omits_rare);
 
 #endif
