@@ -47,7 +47,7 @@ static const rule nvcc_only[] = {
      true, DROP, NULL},
     {"-expt-* --expt-* -extended-lambda --extended-lambda -forward-unknown-* --forward-unknown-* -keep --keep "
      "-allow-unsupported-compiler --allow-unsupported-compiler -Wno-deprecated-gpu-targets "
-     "--Wno-deprecated-gpu-targets --display-error-number -err-no -link --link",
+     "--Wno-deprecated-gpu-targets --display-error-number -err-no -link --link -t[0-9]* -noprof",
      false, DROP, NULL},
     {"-lcudart -lcudart_static -lcuda -lcudadevrt -lculibos", false, DROP, NULL},
 

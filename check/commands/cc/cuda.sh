@@ -47,7 +47,7 @@ mkdir -p nvidia/crt
 touch nvidia/crt/host_config.h
 echo '#error "the wrong header"' | tee nvidia/cuda.h >nvidia/cuda_runtime.h
 
-expect "nvcc's options, and three languages in one command" gives 42 -ccbin g++ -arch sm_60 -m64 --threads 0 -G \
+expect "nvcc's options, and three languages in one command" gives 42 -ccbin g++ -arch sm_60 -m64 --threads 0 -t4 -G \
     -gencode arch=compute_70,code=sm_70 --generate-code=arch=compute_90,code=sm_90 -Xptxas -v -lineinfo \
     -Xcompiler -Wall,-DBASE=4 --compiler-options '-O1 "-Wl,-z,relro"' -std c++14 --use_fast_math -Werror all-warnings -Invidia \
     --expt-relaxed-constexpr -Xlinker -z,now 'first kernel.cu' main.c show.cpp -lcudart -lcuda
