@@ -113,6 +113,8 @@ static void graphs(int *number, cudaStream_t first, cudaStream_t second)
     EXPECT_OK(cudaStreamEndCapture(first, &graph));
     EXPECT_OK(cudaGraphInstantiate(&executable, graph, nullptr, nullptr, 0));
     EXPECT_OK(cudaGraphDestroy(graph));
+    EXPECT_ERROR(cudaStreamWaitEvent(first, link), cudaErrorInvalidValue); /* its capture has ended */
+    cudaGetLastError();
     EXPECT(fetch(number) == 0);
     for (int i = 0; i < 2; i++)
         EXPECT_OK(cudaGraphLaunch(executable, first));

@@ -198,20 +198,30 @@ cudaError_t stream_complete(cudaStream_t handle, const operation *work)
     return error ? error : await_event(result.event);
 }
 
+static bool is_being_captured(cudaGraph_t graph)
+{
+    for (const cuda_stream *s = &default_stream; s; s = s->next)
+        if (s->capture == graph)
+            return true;
+    return false;
+}
+
 cudaError_t stream_follow(cudaStream_t handle, submission earlier)
 {
     cuda_stream *s;
     cudaError_t error = stream_lock(handle, &s);
     if (error)
         return error;
-    if (earlier.graph) {
-        s->capture = earlier.graph;
-    } else {
+    if (!earlier.graph) {
         sy_queue_after(s->queue, earlier.event);
         note(s, sy_queue_mark(s->queue));
+    } else if (is_being_captured(earlier.graph)) {
+        s->capture = earlier.graph;
+    } else {
+        error = cudaErrorInvalidValue;
     }
     pthread_mutex_unlock(&lock);
-    return cudaSuccess;
+    return error;
 }
 
 cudaError_t stream_find_end(cudaStream_t handle, sy_event *end)
