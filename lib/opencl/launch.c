@@ -44,10 +44,11 @@ static bool enqueue(opencl_stream *s, const opencl_program *p, const launch *pie
         group[p->has_flat_groups ? 0 : i] *= piece->group_size[i];
     for (int i = 0; i < IR_DIMENSIONS; i++)
         global[i] = piece->groups[i] * group[i];
-    cl_event event;
+    /* An event doubles the cost of a launch on NVIDIA's driver, where a later marker reports a fault just as well. */
+    cl_event done, *event = s->device->is_nvidia && !s->is_timed ? NULL : &done;
     cl_int code =
-        s->device->cl.EnqueueNDRangeKernel(s->queue, p->handle, IR_DIMENSIONS, NULL, global, group, 0, NULL, &event);
-    return opencl_submit(s, code, &event, "launch a kernel", why);
+        s->device->cl.EnqueueNDRangeKernel(s->queue, p->handle, IR_DIMENSIONS, NULL, global, group, 0, NULL, event);
+    return opencl_submit(s, code, event, "launch a kernel", why);
 }
 
 /* Tells the driver where stored pointers may lead. It takes no empty list, so the device's anchor is always one. */

@@ -54,7 +54,8 @@ struct opencl_stream {
     opencl_device *device;
     cl_command_queue queue;
     cl_event first; /* the first command since the last marker */
-    cl_event last;
+    cl_event last;  /* NULL if the last command has none */
+    bool is_timed;
     LIST_ENTRY(opencl_stream) link;
 };
 

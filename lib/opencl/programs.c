@@ -3,6 +3,7 @@
 #include "spirv/analysis/traits.h"
 #include "spirv/binary/spirv.h"
 #include "spirv/opencl/opencl_c.h"
+#include "spirv/optimise/optimise.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +24,8 @@ static void translate(void *user)
     const opencl_device *d = t->device;
     opencl_mend(d, t->kernel);
     t->has_flat_groups = opencl_mend_groups(d, t->kernel);
+    if (!d->base.info.is_gpu)
+        ir_prefer_signed_indices(t->kernel);
     t->traits = ir_find_traits(t->kernel);
     if (d->form == FORM_SPIRV)
         t->binary = spirv_write_kernel(t->kernel);

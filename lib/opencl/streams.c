@@ -30,6 +30,7 @@ bool opencl_create_stream(device *base, bool is_timed, stream **result, fault *w
         return false;
     }
     s->device = d;
+    s->is_timed = is_timed;
     pthread_mutex_lock(&d->lock);
     LIST_INSERT_HEAD(&d->streams, s, link);
     pthread_mutex_unlock(&d->lock);
@@ -62,13 +63,13 @@ static bool advance(opencl_stream *s, cl_int code, const cl_event *event, const 
     if (!opencl_check(code, action, why))
         return false;
     release_event(s->device, s->last);
-    s->last = *event;
+    s->last = event ? *event : NULL;
     return opencl_check(s->device->cl.Flush(s->queue), action, why);
 }
 
 bool opencl_submit(opencl_stream *s, cl_int code, const cl_event *event, const char *action, fault *why)
 {
-    if (code == CL_SUCCESS && !s->first) {
+    if (code == CL_SUCCESS && event && !s->first) {
         s->first = *event;
         s->device->cl.RetainEvent(s->first);
     }

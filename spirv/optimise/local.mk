@@ -15,6 +15,7 @@ spirv_libspirv_la_SOURCES += \
 	%D%/offsets.c \
 	%D%/optimise.h \
 	%D%/repeated_accesses.c \
+	%D%/signed_indices.c \
 	%D%/simplify.c \
 	%D%/spaces.c \
 	%D%/staged_stores.c \

@@ -29,6 +29,8 @@ bool ir_merge_counters(ir_kernel *kernel);
 bool ir_remove_repeated_accesses(ir_kernel *kernel);
 /* Turns division by a constant into a product, and gives 64-bit division a 32-bit path. Hides them from ranges. */
 bool ir_cheapen_divisions(ir_kernel *kernel);
+/* Extends the sign of what has none. ir_simplify would undo it. */
+bool ir_prefer_signed_indices(ir_kernel *kernel);
 /* Marks IR_INVARIANT the loads of what no work-item writes. */
 bool ir_mark_invariant_loads(ir_kernel *kernel);
 
