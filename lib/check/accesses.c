@@ -57,17 +57,16 @@ static uint32_t find_strays(const access *a)
     if (a->active == UINT32_MAX && !target->stride && are_all_inside(addresses, start, last, a->site->align))
         return 0;
     uint32_t strays = 0;
-    EACH_BIT(lane, a->active)
-    if (addresses[lane] - (start + lane * target->stride) > last || addresses[lane] & (a->site->align - 1))
-        strays |= 1U << lane;
+    EACH_BIT (lane, a->active)
+        if (addresses[lane] - (start + lane * target->stride) > last || addresses[lane] & (a->site->align - 1))
+            strays |= 1U << lane;
     return strays;
 }
 
 static void refuse(access *a, uint32_t strays)
 {
     check_run *run = a->run;
-    EACH_BIT(lane, strays)
-    {
+    EACH_BIT (lane, strays) {
         uint32_t item = item_of(a->lanes, lane);
         report_stray(run, a->site, item, a->target, a->lanes->operands[0][lane]);
         a->lanes->results[lane] = run->loaded_masks[item] = 0;
@@ -122,16 +121,15 @@ ALWAYS_INLINE void load(const access *a, size_t bytes, cell_count cells)
     const uint64_t *addresses = a->lanes->operands[0];
     uint64_t *results = a->lanes->results, *masks = a->run->loaded_masks + item_of(a->lanes, 0);
     bool is_used = a->site->use != NULL, needs_writes = only_writes(a->target);
-    EACH_BIT(lane, a->active)
-    {
+    EACH_BIT (lane, a->active) {
         uint64_t address = addresses[lane];
         size_t offset = address - (uintptr_t)held.data;
         uint64_t mask = undefined_bits(&held, offset, bytes);
         if (cells) {
             if (needs_writes)
                 mask |= unwritten_bits(a, offset, bytes);
-            EACH_CELL(cell, cells, &races, offset, bytes)
-            races_note_read(&races, cell, stamp_of(&races, lane));
+            EACH_CELL (cell, cells, &races, offset, bytes)
+                races_note_read(&races, cell, stamp_of(&races, lane));
         }
         if (!is_used)
             masks[lane] = mask;
@@ -146,14 +144,13 @@ ALWAYS_INLINE void store(const access *a, size_t bytes, cell_count cells)
     const memory held = *a->target->memory;
     const race_view races = cells ? a->races : (race_view){0};
     const uint64_t *addresses = a->lanes->operands[0], *values = a->lanes->operands[2], *masks = a->lanes->operands[3];
-    EACH_BIT(lane, a->active)
-    {
+    EACH_BIT (lane, a->active) {
         size_t offset = addresses[lane] - (uintptr_t)held.data;
         uint64_t value = values[lane], defined = ~masks[lane];
         if (cells) {
             bool is_silent = read_word(held.data + offset, bytes) == value;
-            EACH_CELL(cell, cells, &races, offset, bytes)
-            races_note_write(&races, cell, stamp_of(&races, lane), is_silent);
+            EACH_CELL (cell, cells, &races, offset, bytes)
+                races_note_write(&races, cell, stamp_of(&races, lane), is_silent);
         }
         memcpy(held.data + offset, &value, bytes);
         if (held.defined)
@@ -166,15 +163,14 @@ ALWAYS_INLINE void admit_atomic(const access *a, size_t bytes, cell_count cells)
 {
     const memory *held = a->target->memory;
     const race_view races = cells ? a->races : (race_view){0};
-    EACH_BIT(lane, a->active)
-    {
+    EACH_BIT (lane, a->active) {
         uint64_t address = a->lanes->operands[0][lane];
         size_t offset = address - (uintptr_t)held->data;
         uint64_t mask = undefined_bits(held, offset, bytes);
         if (only_writes(a->target))
             mask |= unwritten_bits(a, offset, bytes);
-        EACH_CELL(cell, cells, &races, offset, bytes)
-        races_note_atomic(&races, cell, stamp_of(&races, lane));
+        EACH_CELL (cell, cells, &races, offset, bytes)
+            races_note_atomic(&races, cell, stamp_of(&races, lane));
         if (mask == all_bits(bytes) && a->site->use)
             report_undefined(a->run, a->site, a->site->use, item_of(a->lanes, lane), address);
         if (mask && held->defined && a->site->kind != ACCESS_ATOMIC_READ)
@@ -216,8 +212,7 @@ static void synchronise(const access *a)
 static void find_regions(check_run *run, const check_site *site, const ir_lanes *lanes, uint32_t numbers[])
 {
     bool is_write = site->kind != ACCESS_READ && site->kind != ACCESS_ATOMIC_READ;
-    EACH_BIT(lane, lanes->active)
-    {
+    EACH_BIT (lane, lanes->active) {
         numbers[lane] = lanes->operands[1][lane];
         if (numbers[lane] == ORIGIN_UNKNOWN)
             numbers[lane] = region_at(run, lanes->operands[0][lane], item_of(lanes, lane), is_write);
@@ -227,8 +222,8 @@ static void find_regions(check_run *run, const check_site *site, const ir_lanes 
 static uint32_t lanes_like_first(const uint32_t numbers[], uint32_t lanes)
 {
     uint32_t alike = 0;
-    EACH_BIT(lane, lanes)
-    alike |= (uint32_t)(numbers[lane] == numbers[__builtin_ctz(lanes)]) << lane;
+    EACH_BIT (lane, lanes)
+        alike |= (uint32_t)(numbers[lane] == numbers[__builtin_ctz(lanes)]) << lane;
     return alike;
 }
 

@@ -33,13 +33,12 @@ static void arrive_in_group(check_run *run, const check_site *site, const ir_lan
 static void arrive_in_sub_group(check_run *run, const check_site *site, const ir_lanes *lanes)
 {
     waiting_lanes *waiting = &run->waiting[lanes->sub_group];
-    EACH_BIT(lane, lanes->active)
-    {
+    EACH_BIT (lane, lanes->active) {
         uint32_t mask = waiting->masks[lane] = lanes->operands[0][lane];
         waiting->sites[lane] = site;
-        EACH_BIT(other, mask & waiting->at_sub_group)
-        if (waiting->sites[other] != site && waiting->masks[other] == mask)
-            diverge(run, site, item_of(lanes, lane), waiting->sites[other], item_of(lanes, other));
+        EACH_BIT (other, mask & waiting->at_sub_group)
+            if (waiting->sites[other] != site && waiting->masks[other] == mask)
+                diverge(run, site, item_of(lanes, lane), waiting->sites[other], item_of(lanes, other));
     }
     waiting->at_sub_group |= lanes->active;
 }
@@ -80,10 +79,8 @@ void meetings_explain_deadlock(check_run *run)
 {
     for (uint32_t first = 0; first < run->group_items; first += IR_SUB_GROUP_SIZE) {
         const waiting_lanes *waiting = &run->waiting[first / IR_SUB_GROUP_SIZE];
-        EACH_BIT(lane, waiting->at_sub_group)
-        {
-            EACH_BIT(other, waiting->masks[lane] & (waiting->at_group | waiting->at_sub_group))
-            {
+        EACH_BIT (lane, waiting->at_sub_group) {
+            EACH_BIT (other, waiting->masks[lane] & (waiting->at_group | waiting->at_sub_group)) {
                 const check_site *site = waiting->at_group >> other & 1 ? run->group_meeting : waiting->sites[other];
                 if (site != waiting->sites[lane] || waiting->masks[other] != waiting->masks[lane]) {
                     diverge(run, waiting->sites[lane], first + lane, site, first + other);

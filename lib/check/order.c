@@ -65,14 +65,13 @@ bool order_pass_sub_group_barrier(order *self, uint32_t sub_group, uint32_t lane
         return false;
     stamp(*seen)[IR_SUB_GROUP_SIZE] = self->seen + sub_group * IR_SUB_GROUP_SIZE;
     stamp together[IR_SUB_GROUP_SIZE] = {0};
-    EACH_BIT(lane, lanes)
-    {
+    EACH_BIT (lane, lanes) {
         for (uint32_t other = 0; other < IR_SUB_GROUP_SIZE; other++)
             together[other] = later_of(together[other], seen[lane][other]);
         together[lane] = self->now;
     }
-    EACH_BIT(lane, lanes)
-    memcpy(seen[lane], together, sizeof together);
+    EACH_BIT (lane, lanes)
+        memcpy(seen[lane], together, sizeof together);
     return true;
 }
 

@@ -179,8 +179,7 @@ static uint32_t region_of_pointer(check_run *run, uint64_t address, uint32_t ite
 OBSERVER(observe_find_region)
 {
     (void)site;
-    EACH_BIT(lane, lanes->active)
-    {
+    EACH_BIT (lane, lanes->active) {
         uint64_t address = lanes->operands[0][lane];
         const region *last = &run->regions[run->last_found];
         bool is_in_last = !last->access && offset_in(last, address, item_of(lanes, lane)) < last->bytes;

@@ -18,8 +18,7 @@ static bool is_misuse(const check_site *user, const check_site *origin, uint64_t
 
 OBSERVER(observe_use)
 {
-    EACH_BIT(lane, lanes->active)
-    {
+    EACH_BIT (lane, lanes->active) {
         if (!lanes->operands[0][lane])
             continue;
         uint64_t source = lanes->operands[1][lane], address = source & ((UINT64_C(1) << CHECK_ADDRESS_BITS) - 1);

@@ -3,8 +3,7 @@
 
 static bool follow_uses(struct command *command, const struct access *access)
 {
-    EACH_SEGMENT(segment, &access->buffer->segments, access->start, access->end)
-    {
+    EACH_SEGMENT (segment, &access->buffer->segments, access->start, access->end) {
         bool has_followed = access_writes(access) ? segment_follow_all(segment, command)
                                                   : segment_follow_filler(segment, command, command->site);
         if (!has_followed || !segment_reserve(segment))
@@ -39,8 +38,8 @@ bool buffers_prepare(struct command *command, struct lane_set *lanes, const stru
 static void commit_read(struct command *command, const struct access *access)
 {
     buffer_note_access(command, access);
-    EACH_SEGMENT(segment, &access->buffer->segments, access->start, access->end)
-    segment_add_use(segment, command, ONLY_READS);
+    EACH_SEGMENT (segment, &access->buffer->segments, access->start, access->end)
+        segment_add_use(segment, command, ONLY_READS);
 }
 
 static void commit_write(struct command *command, const struct access *access, struct lane_set *lanes)

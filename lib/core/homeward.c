@@ -11,15 +11,14 @@ static LIST_OF(struct access) notes;
 static void note_host_access(const struct access *access)
 {
     access->buffer->goes_home_early |= access_reads(access);
-    EACH_SEGMENT(segment, &access->buffer->segments, access->start, access->end)
-    segment->homeward = HOMEWARD_NO;
+    EACH_SEGMENT (segment, &access->buffer->segments, access->start, access->end)
+        segment->homeward = HOMEWARD_NO;
 }
 
 static enum homeward note_device_write(struct command *command, const struct access *access)
 {
     bool is_noted = true;
-    EACH_SEGMENT(segment, &access->buffer->segments, access->start, access->end)
-    {
+    EACH_SEGMENT (segment, &access->buffer->segments, access->start, access->end) {
         is_noted &= segment->homeward == HOMEWARD_NOTED;
         access->buffer->goes_home_early &= segment->homeward != HOMEWARD_SENT;
     }
@@ -47,9 +46,9 @@ void buffers_send_home(void)
         const struct access *part = &notes.items[i];
         if (!buffer_bring(part, HOST_SITE, NULL, false))
             continue;
-        EACH_SEGMENT(segment, &part->buffer->segments, part->start, part->end)
-        if (segment->homeward == HOMEWARD_NOTED)
-            segment->homeward = HOMEWARD_SENT;
+        EACH_SEGMENT (segment, &part->buffer->segments, part->start, part->end)
+            if (segment->homeward == HOMEWARD_NOTED)
+                segment->homeward = HOMEWARD_SENT;
     }
     notes.count = 0;
 }

@@ -115,9 +115,9 @@ static bool are_alike(struct segment *a, struct segment *b)
 
 void segments_tidy(struct segments *segments, size_t start, size_t end)
 {
-    EACH_SEGMENT(segment, segments, start, end)
-    while (segment->end < end && are_alike(segment, segment->next))
-        absorb_next(segments, segment);
+    EACH_SEGMENT (segment, segments, start, end)
+        while (segment->end < end && are_alike(segment, segment->next))
+            absorb_next(segments, segment);
 }
 
 struct segment *segments_reset(struct segments *segments, size_t start, size_t end)

@@ -68,14 +68,13 @@ static bool transfer(const struct leg *leg, unsigned from, size_t start, size_t 
     if (!command)
         return false;
     bool is_prepared = command_add_access(command, &part);
-    EACH_SEGMENT(segment, &leg->buffer->segments, start, end)
-    is_prepared = is_prepared && segment_follow_filler(segment, command, from) && segment_reserve(segment);
+    EACH_SEGMENT (segment, &leg->buffer->segments, start, end)
+        is_prepared = is_prepared && segment_follow_filler(segment, command, from) && segment_reserve(segment);
     if (!is_prepared) {
         command_discard(command);
         return false;
     }
-    EACH_SEGMENT(segment, &leg->buffer->segments, start, end)
-    {
+    EACH_SEGMENT (segment, &leg->buffer->segments, start, end) {
         segment->valid |= UINT32_C(1) << leg->to;
         segment_add_use(segment, command, leg->to);
     }
@@ -86,8 +85,7 @@ static bool transfer(const struct leg *leg, unsigned from, size_t start, size_t 
 /* Neighbours that come from the same site travel together. */
 static bool travel(const struct leg *leg, size_t start, size_t end)
 {
-    EACH_SEGMENT(segment, &leg->buffer->segments, start, end)
-    {
+    EACH_SEGMENT (segment, &leg->buffer->segments, start, end) {
         unsigned from = source_of(segment, leg);
         if (from == NO_SOURCE)
             continue;

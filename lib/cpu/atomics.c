@@ -61,13 +61,11 @@ static void find_addresses(wave *w, const step *s, size_t chunk, uintptr_t *addr
     ALWAYS_INLINE const step *atomic_##T(bool is_local, ir_op op, ir_op combine, wave *w, const step *s)       \
     {                                                                                                          \
         vector out = result_of(w, s), x = operand_of(w, s, 2), y = operand_of(w, s, 3);                        \
-        EACH_CHUNK(chunk, w)                                                                                   \
-        {                                                                                                      \
+        EACH_CHUNK (chunk, w) {                                                                                \
             uintptr_t cells[BC_CHUNK_LANES];                                                                   \
             find_addresses(w, s, chunk, cells);                                                                \
             T *olds = LANES(T, out, chunk), *first = LANES(T, x, chunk), *second = LANES(T, y, chunk);         \
-            EACH_ACTIVE_LANE(lane, w, chunk)                                                                   \
-            {                                                                                                  \
+            EACH_ACTIVE_LANE (lane, w, chunk) {                                                                \
                 T *cell = (T *)cells[lane];                                                                    \
                 T a = op == IR_ATOMIC_LOAD ? 0 : first[lane], b = op == IR_ATOMIC_CAS ? second[lane] : 0;      \
                 T old = is_local ? local_##T(op, combine, cell, a, b) : global_##T(op, combine, cell, a, b);   \

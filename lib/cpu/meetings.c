@@ -47,14 +47,13 @@ static void take_results(wave *w, const step *s, uint32_t chunk, offer all)
 
 static bool awaits_others(wave *w, const step *s)
 {
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         uint32_t absent = w->group->alive[w->first_chunk + chunk] & ~w->active.words[chunk];
         if (!absent)
             continue;
-        EACH_ACTIVE_LANE(lane, w, chunk)
-        if (masks_of(w, s, chunk)[lane] & absent)
-            return true;
+        EACH_ACTIVE_LANE (lane, w, chunk)
+            if (masks_of(w, s, chunk)[lane] & absent)
+                return true;
     }
     return false;
 }
@@ -70,8 +69,8 @@ HANDLER(meet_sub_group)
 {
     if (awaits_others(w, s))
         return stop(w, s, WAVE_AT_SUB_GROUP);
-    EACH_CHUNK(chunk, w)
-    take_results(w, s, chunk, offer_of(w, s, chunk));
+    EACH_CHUNK (chunk, w)
+        take_results(w, s, chunk, offer_of(w, s, chunk));
     return s + 1;
 }
 
@@ -84,8 +83,7 @@ HANDLER(meet_group)
 HANDLER(meet_probe)
 {
     const ir_probe *watcher = s->code.source->probe;
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         ir_lanes lanes = {.group_id = w->group->id,
                           .sub_group = w->first_chunk + chunk,
                           .active = w->active.words[chunk],
@@ -147,14 +145,12 @@ typedef struct {
 
 static void gather(gathering *sub_groups, wave *w)
 {
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         gathering *g = &sub_groups[w->first_chunk + chunk];
         offer own = offer_of(w, w->position, chunk);
         g->present |= w->active.words[chunk];
         g->votes |= own.votes;
-        EACH_ACTIVE_LANE(lane, w, chunk)
-        {
+        EACH_ACTIVE_LANE (lane, w, chunk) {
             g->masks[lane] = masks_of(w, w->position, chunk)[lane];
             g->values[lane] = own.values ? own.values[lane] : 0;
             g->ops[lane] = w->position->code.opcode.op;
@@ -164,9 +160,9 @@ static void gather(gathering *sub_groups, wave *w)
 
 static bool has_company(const gathering *g, uint32_t lane, uint32_t alive)
 {
-    EACH_BIT(other, g->masks[lane] & alive)
-    if (!(g->present >> other & 1) || g->masks[other] != g->masks[lane] || g->ops[other] != g->ops[lane])
-        return false;
+    EACH_BIT (other, g->masks[lane] & alive)
+        if (!(g->present >> other & 1) || g->masks[other] != g->masks[lane] || g->ops[other] != g->ops[lane])
+            return false;
     return true;
 }
 
@@ -175,11 +171,10 @@ static bool release(wave_list *waves, wave *w, const gathering *sub_groups)
 {
     lane_set ready = {0}, unready = w->active;
     uint32_t any_ready = 0, any_unready = 0;
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         uint32_t index = w->first_chunk + chunk;
-        EACH_ACTIVE_LANE(lane, w, chunk)
-        ready.words[chunk] |= (uint32_t)has_company(&sub_groups[index], lane, w->group->alive[index]) << lane;
+        EACH_ACTIVE_LANE (lane, w, chunk)
+            ready.words[chunk] |= (uint32_t)has_company(&sub_groups[index], lane, w->group->alive[index]) << lane;
         unready.words[chunk] &= ~ready.words[chunk];
         any_ready |= ready.words[chunk];
         any_unready |= unready.words[chunk];
@@ -193,8 +188,7 @@ static bool release(wave_list *waves, wave *w, const gathering *sub_groups)
         wave_activate(copy, &unready);
         wave_activate(w, &ready);
     }
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         const gathering *g = &sub_groups[w->first_chunk + chunk];
         take_results(w, w->position, chunk, (offer){g->values, g->votes});
     }

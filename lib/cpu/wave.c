@@ -74,8 +74,7 @@ HANDLER(local_id)
     uint32_t period = size[s->code.bits], repeats = 1;
     for (uint32_t dimension = 0; dimension < s->code.bits; dimension++)
         repeats *= size[dimension];
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         uint64_t *result = LANES(uint64_t, result_of(w, s), chunk);
         uint32_t id = first_item(w, chunk) / repeats % period, repeat = first_item(w, chunk) % repeats;
         for (uint32_t lane = 0; lane < BC_CHUNK_LANES; lane++) {
@@ -92,8 +91,7 @@ HANDLER(local_id)
 HANDLER(private_memory)
 {
     uint64_t start = w->group->private_memory + s->code.bits, stride = w->group->private_bytes;
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         uint64_t *result = LANES(uint64_t, result_of(w, s), chunk),
                  first = first_item(w, chunk) % w->group->private_count;
         for (uint32_t lane = 0; lane < BC_CHUNK_LANES; lane++)

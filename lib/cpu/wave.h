@@ -71,8 +71,8 @@ struct wave {
 #define EACH_BIT(bit, word)                                                                                  \
     for (size_t bit##s_left = (word), bit; bit##s_left && (bit = (unsigned)__builtin_ctzll(bit##s_left), 1); \
          bit##s_left &= bit##s_left - 1)
-#define EACH_CHUNK(chunk, w) EACH_BIT(chunk, (w)->chunks)
-#define EACH_ACTIVE_LANE(lane, w, chunk) EACH_BIT(lane, (w)->active.words[chunk])
+#define EACH_CHUNK(chunk, w) EACH_BIT (chunk, (w)->chunks)
+#define EACH_ACTIVE_LANE(lane, w, chunk) EACH_BIT (lane, (w)->active.words[chunk])
 
 /* A scalar, or packed bits. */
 #define SCALAR(T, w, where) (*(T *)((w)->registers + (where).offset))

@@ -222,8 +222,7 @@ static ir_block *merge_returns(ir_kernel *kernel)
 
 static void combine_by_collective(const reductions *pass, ir_builder *b, ir_value **running)
 {
-    EACH_SHARED(sum, pass)
-    {
+    EACH_SHARED (sum, pass) {
         running[sum->total] = ir_build(b, IR_GROUP_REDUCE, sum->identity->type, running[sum->total]);
         running[sum->total]->combine = sum->combine;
     }
@@ -237,19 +236,19 @@ static void combine_in_local_memory(const reductions *pass, ir_builder *b, ir_va
         ir_add_variable(kernel, "totals", IR_LOCAL_PTR, pass->shared_count * TOTAL_BYTES, TOTAL_BYTES);
     ir_value **places = IR_NEW(kernel->context, ir_value *, pass->initial.count);
     uint32_t used = 0;
-    EACH_SHARED(sum, pass)
-    places[sum->total] = ir_element_address(b, totals, IR_I64, ir_constant(kernel, IR_I32, used++));
+    EACH_SHARED (sum, pass)
+        places[sum->total] = ir_element_address(b, totals, IR_I64, ir_constant(kernel, IR_I32, used++));
 
     ir_if test = ir_begin_if(b, is_first);
-    EACH_SHARED(sum, pass)
-    ir_store(b, places[sum->total], sum->identity);
+    EACH_SHARED (sum, pass)
+        ir_store(b, places[sum->total], sum->identity);
     ir_end_if(b, &test);
     ir_build_array(b, IR_BARRIER, IR_VOID, 0, NULL);
-    EACH_SHARED(sum, pass)
-    flush(b, sum, running[sum->total], places[sum->total], NULL);
+    EACH_SHARED (sum, pass)
+        flush(b, sum, running[sum->total], places[sum->total], NULL);
     ir_build_array(b, IR_BARRIER, IR_VOID, 0, NULL);
-    EACH_SHARED(sum, pass)
-    running[sum->total] = ir_load(b, sum->identity->type, places[sum->total]);
+    EACH_SHARED (sum, pass)
+        running[sum->total] = ir_load(b, sum->identity->type, places[sum->total]);
 }
 
 bool ir_lower_reductions(const ir_lowering *lowering)

@@ -14,8 +14,7 @@ static const callee *callee_of(LLVMValueRef instruction)
 
 static bool synchronises(LLVMValueRef kernel)
 {
-    EACH_INSTRUCTION(instruction, kernel)
-    {
+    EACH_INSTRUCTION (instruction, kernel) {
         const callee *called = callee_of(instruction);
         if (called ? called->nature == SYNCHRONISES : LLVMIsAtomic(instruction))
             return true;
@@ -32,8 +31,7 @@ void forget_restrict_if_synchronising(LLVMValueRef kernel)
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
         if (!param_attribute(kernel, i, "readonly")) /* a struct, which nothing can change */
             remove_attribute(kernel, i + 1, "noalias");
-    EACH_INSTRUCTION(instruction, kernel)
-    {
+    EACH_INSTRUCTION (instruction, kernel) {
         LLVMSetMetadata(instruction, metadata_kind(kernel, "noalias"), NULL);
         LLVMSetMetadata(instruction, metadata_kind(kernel, "alias.scope"), NULL);
     }
@@ -68,8 +66,7 @@ static LLVMValueRef local_memory_scopes(LLVMContextRef context)
 void separate_spaces(LLVMValueRef kernel)
 {
     LLVMValueRef scopes = local_memory_scopes(LLVMGetTypeContext(LLVMTypeOf(kernel)));
-    EACH_INSTRUCTION(instruction, kernel)
-    {
+    EACH_INSTRUCTION (instruction, kernel) {
         LLVMValueRef object = accessed_object(instruction);
         if (!object || !(LLVMIsAArgument(object) || is_local_memory(object)))
             continue;

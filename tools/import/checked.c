@@ -68,11 +68,10 @@ static void promote_variables(ir_context *context, LLVMTargetMachineRef machine,
     LLVMTypeRef pointer = LLVMPointerTypeInContext(llvm, SPACE_PRIVATE);
     LLVMTypeRef signature = LLVMFunctionType(LLVMVoidTypeInContext(llvm), &pointer, 1, false);
     marker m = {context, LLVMCreateBuilderInContext(llvm), LLVMAddFunction(module, "scythe.pin", signature)};
-    EACH_FUNCTION(function, module)
-    {
-        EACH_INSTRUCTION(instruction, function)
-        if (LLVMIsAAllocaInst(instruction))
-            mark_variable(&m, instruction);
+    EACH_FUNCTION (function, module) {
+        EACH_INSTRUCTION (instruction, function)
+            if (LLVMIsAAllocaInst(instruction))
+                mark_variable(&m, instruction);
     }
     LLVMDisposeBuilder(m.builder);
 

@@ -85,9 +85,9 @@ static void uncoerce_pointer(LLVMBuilderRef builder, LLVMValueRef param)
 static void adopt_params(translator *t, LLVMValueRef kernel)
 {
     /* The source's names are taken by the variables that hold the parameters. */
-    EACH_INSTRUCTION(instruction, kernel)
-    if (LLVMIsAAllocaInst(instruction))
-        LLVMSetValueName(instruction, ir_format(t->context, "%s.", name_of(instruction)));
+    EACH_INSTRUCTION (instruction, kernel)
+        if (LLVMIsAAllocaInst(instruction))
+            LLVMSetValueName(instruction, ir_format(t->context, "%s.", name_of(instruction)));
 
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel)));
     for (LLVMValueRef param = LLVMGetFirstParam(kernel); param; param = LLVMGetNextParam(param)) {
@@ -131,8 +131,7 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
 {
     *symbols = (cuda_symbols){0};
     value_list kernels = {0};
-    EACH_FUNCTION(function, module)
-    {
+    EACH_FUNCTION (function, module) {
         if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv || LLVMIsDeclaration(function))
             continue;
         adopt_params(t, function);
@@ -150,8 +149,7 @@ value_list adopt_cuda_module(translator *t, LLVMModuleRef module, cuda_symbols *
 /* The program's functions, which are those with lines, must keep their variables for the checker. */
 void inline_cuda_headers(translator *t, LLVMTargetMachineRef machine, LLVMModuleRef module)
 {
-    EACH_FUNCTION(function, module)
-    {
+    EACH_FUNCTION (function, module) {
         if (!LLVMIsDeclaration(function) && LLVMGetSubprogram(function))
             add_attribute(function, LLVMAttributeFunctionIndex, "optnone", 0);
     }

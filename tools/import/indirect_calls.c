@@ -108,18 +108,16 @@ static void call_through_chooser(ir_context *context, LLVMBuilderRef builder, LL
 void make_calls_direct(ir_context *context, LLVMModuleRef module)
 {
     value_list targets = {0}, calls = {0};
-    EACH_FUNCTION(function, module)
-    {
+    EACH_FUNCTION (function, module) {
         if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv && replace_address(context, function) &&
             !LLVMIsDeclaration(function))
             IR_PUSH(context, targets, function);
     }
-    EACH_FUNCTION(function, module)
-    {
-        EACH_INSTRUCTION(instruction, function)
-        if (LLVMIsACallInst(instruction) && !called_function(instruction) &&
-            !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
-            IR_PUSH(context, calls, instruction);
+    EACH_FUNCTION (function, module) {
+        EACH_INSTRUCTION (instruction, function)
+            if (LLVMIsACallInst(instruction) && !called_function(instruction) &&
+                !LLVMIsAInlineAsm(LLVMGetCalledValue(instruction)))
+                IR_PUSH(context, calls, instruction);
     }
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     for (uint32_t i = 0; i < calls.count; i++)

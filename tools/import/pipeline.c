@@ -101,8 +101,8 @@ static void run(const pipeline *p, LLVMValueRef kernel, const char *passes)
 static unsigned count_private_variables(LLVMValueRef kernel)
 {
     unsigned count = 0;
-    EACH_INSTRUCTION(instruction, kernel)
-    count += LLVMIsAAllocaInst(instruction) != NULL;
+    EACH_INSTRUCTION (instruction, kernel)
+        count += LLVMIsAAllocaInst(instruction) != NULL;
     return count;
 }
 
@@ -153,8 +153,7 @@ static void make_reducible(const pipeline *p, LLVMModuleRef module)
 {
     LLVMModuleRef trial = LLVMCloneModule(module);
     run_passes(p->context, p->machine, trial, "fix-irreducible");
-    EACH_FUNCTION(function, module)
-    {
+    EACH_FUNCTION (function, module) {
         if (LLVMCountBasicBlocks(function) != LLVMCountBasicBlocks(LLVMGetNamedFunction(trial, name_of(function))))
             run(p, function, "break-crit-edges,fix-irreducible");
     }
@@ -164,10 +163,8 @@ static void make_reducible(const pipeline *p, LLVMModuleRef module)
 void legalise(ir_context *context, LLVMTargetMachineRef machine, LLVMModuleRef module)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-    EACH_FUNCTION(function, module)
-    {
-        EACH_INSTRUCTION(instruction, function)
-        {
+    EACH_FUNCTION (function, module) {
+        EACH_INSTRUCTION (instruction, function) {
             hide_wide_divisor(builder, instruction);
         }
     }

@@ -72,8 +72,7 @@ static LLVMValueRef narrowed(LLVMBuilderRef builder, LLVMValueRef instruction)
 void narrow_positions(LLVMValueRef kernel)
 {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetTypeContext(LLVMTypeOf(kernel)));
-    EACH_INSTRUCTION(instruction, kernel)
-    {
+    EACH_INSTRUCTION (instruction, kernel) {
         LLVMPositionBuilderBefore(builder, instruction);
         LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
         LLVMValueRef replacement = narrowed(builder, instruction);

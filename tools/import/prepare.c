@@ -93,9 +93,9 @@ static void mark_for_inlining(LLVMValueRef function)
     for (size_t i = 0; i < COUNT_OF(obstacles); i++)
         remove_attribute(function, LLVMAttributeFunctionIndex, obstacles[i]);
     add_function_attribute(function, "alwaysinline");
-    EACH_INSTRUCTION(instruction, function)
-    if (LLVMIsACallInst(instruction))
-        LLVMRemoveCallSiteEnumAttribute(instruction, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
+    EACH_INSTRUCTION (instruction, function)
+        if (LLVMIsACallInst(instruction))
+            LLVMRemoveCallSiteEnumAttribute(instruction, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
 }
 
 static void prepare_variable(LLVMModuleRef module, LLVMValueRef variable)

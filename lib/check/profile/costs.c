@@ -19,9 +19,9 @@ static uint32_t insert(uint64_t sorted[], uint32_t count, uint64_t value)
 uint32_t request_units(const request *visit, uint32_t lanes, uint32_t unit, uint64_t units[MAX_UNITS])
 {
     uint32_t count = 0, shift = __builtin_ctz(unit);
-    EACH_BIT(lane, lanes)
-    for (uint32_t offset = 0; offset < visit->bytes; offset += unit)
-        count = insert(units, count, (visit->words[lane] + offset) >> shift);
+    EACH_BIT (lane, lanes)
+        for (uint32_t offset = 0; offset < visit->bytes; offset += unit)
+            count = insert(units, count, (visit->words[lane] + offset) >> shift);
     return count;
 }
 
@@ -61,8 +61,8 @@ static charge local_cost(const request *visit)
 static charge branch_cost(const request *visit)
 {
     unsigned ways = 0;
-    EACH_BIT(lane, visit->active)
-    ways |= visit->words[lane] ? 1 : 2;
+    EACH_BIT (lane, visit->active)
+        ways |= visit->words[lane] ? 1 : 2;
     return (charge){__builtin_popcount(ways), 1};
 }
 

@@ -76,8 +76,7 @@ static void draw_boxes(FILE *out, const request *visit, uint32_t unit, const cha
         bool has_neighbour = i + 1 == count || units[i + 1] == units[i] + 1;
         unsigned left = LEFT + i * pitch, width = pitch - (has_neighbour ? 1 : GAP);
         box(out, left, TARGET_TOP, width, CELL, UNUSED);
-        EACH_BIT(lane, visit->active)
-        {
+        EACH_BIT (lane, visit->active) {
             if (visit->words[lane] / unit != units[i])
                 continue;
             unsigned offset = visit->words[lane] % unit, start = offset * width / unit;
@@ -103,8 +102,8 @@ static void draw_banks(FILE *out, const entry *self, const unsigned depths[BANK_
 {
     label(out, TARGET_TOP, "banks");
     label(out, TARGET_TOP + CELL - 2, "words");
-    EACH_BIT(lane, self->worst.active)
-    thread(out, lane, middle_of(self->worst.words[lane] / BANK_BYTES % BANK_COUNT));
+    EACH_BIT (lane, self->worst.active)
+        thread(out, lane, middle_of(self->worst.words[lane] / BANK_BYTES % BANK_COUNT));
     for (unsigned bank = 0; bank < BANK_COUNT; bank++) {
         box(out, LEFT + bank * CELL + 1, TARGET_TOP, CELL - 2, CELL - 1, IDLE);
         numeral(out, middle_of(bank), TARGET_TOP + 13, INK, bank);

@@ -24,7 +24,7 @@ typedef UNALIGNED(uint64_t) loose_64;
 
 #define EACH_OF(i, count) _Pragma("omp simd") for (size_t i = 0; i < (count); i++)
 #define EACH_STEP(i, count, step) _Pragma("GCC unroll 1") for (size_t i = 0; i < (count); i += (step))
-#define EACH_PIECE(first, count) EACH_STEP(first, count, BC_PIECE_LANES)
+#define EACH_PIECE(first, count) EACH_STEP (first, count, BC_PIECE_LANES)
 #define EACH_IN_PIECE(i) _Pragma("GCC unroll 8") for (size_t i = 0; i < BC_PIECE_LANES; i++)
 
 ALWAYS_INLINE size_t index_bytes(form f)
@@ -102,8 +102,7 @@ ALWAYS_INLINE bool is_consecutive(form f, addressing a, const void *indices, siz
     if (!a.step || index_at(indices, f.index, last) != start + last * a.step)
         return false;
     uint32_t strays = 0;
-    EACH_STEP(done, count, width)
-    {
+    EACH_STEP (done, count, width) {
         int32_t differs[BC_CHUNK_LANES];
         _Pragma("omp simd") for (uint32_t i = 0; i < (uint32_t)width; i++)
         {
@@ -122,14 +121,14 @@ ALWAYS_INLINE void access_whole_run(form f, addressing a, uintptr_t start, void 
 {
     if (f.pattern == BC_SAME) {
         uint64_t value = read_memory(f, start, 0);
-        EACH_OF(i, count)
-        write_lane(f, lanes, i, value);
+        EACH_OF (i, count)
+            write_lane(f, lanes, i, value);
         return;
     }
     for (size_t line = 0; line < count * f.bytes; line += BC_ALIGN)
         __builtin_prefetch((const char *)start + a.ahead + line);
-    EACH_OF(i, count)
-    transfer(f, start, i, lanes, i);
+    EACH_OF (i, count)
+        transfer(f, start, i, lanes, i);
 }
 
 ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char *lanes, size_t count, uint32_t active)
@@ -143,7 +142,8 @@ ALWAYS_INLINE void access_in_pieces(form f, addressing a, uintptr_t start, char 
         else if (HAS_MASKED_ACCESS && f.bytes == sizeof(uint32_t))
             access_masked_piece(f.is_store, (uint32_t *)address, piece_lanes, bits);
         else
-            EACH_BIT(i, bits) transfer(f, address, i, piece_lanes, i);
+            EACH_BIT (i, bits)
+                transfer(f, address, i, piece_lanes, i);
     }
 }
 
@@ -155,12 +155,12 @@ ALWAYS_INLINE void access_run(form f, addressing a, const void *indices, void *l
         access_in_pieces(f, a, start, lanes, count, active);
     } else if (active == all_of(count)) {
         EACH_PIECE (piece, count) {
-            EACH_IN_PIECE(i)
-            transfer(f, address_of(f, a, indices, piece + i), 0, lanes, piece + i);
+            EACH_IN_PIECE (i)
+                transfer(f, address_of(f, a, indices, piece + i), 0, lanes, piece + i);
         }
     } else {
-        EACH_BIT(i, active)
-        transfer(f, address_of(f, a, indices, i), 0, lanes, i);
+        EACH_BIT (i, active)
+            transfer(f, address_of(f, a, indices, i), 0, lanes, i);
     }
 }
 
@@ -180,8 +180,7 @@ ALWAYS_INLINE const step *access_vector(form f, wave *w, const step *s)
     addressing a = {base_of(w, s), s->code.access.scale, s->code.access.step, s->code.access.ahead};
     vector index = operand_of(w, s, 1), data = f.is_store ? operand_of(w, s, 2) : result_of(w, s);
     size_t run = s->code.access.run;
-    EACH_CHUNK(chunk, w)
-    {
+    EACH_CHUNK (chunk, w) {
         char *lanes = f.bytes == 8 ? (char *)LANES(uint64_t, data, chunk) : (char *)LANES(uint32_t, data, chunk);
         const char *indices = indices_of(index, f.index, chunk);
         uint32_t active = w->active.words[chunk];

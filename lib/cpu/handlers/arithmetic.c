@@ -40,8 +40,7 @@
     {                                                                                                       \
         lane_set *result = &SCALAR(lane_set, w, s->code.result);                                            \
         vector x = operand_of(w, s, 0), y = operand_of(w, s, 1);                                            \
-        EACH_CHUNK(chunk, w)                                                                                \
-        {                                                                                                   \
+        EACH_CHUNK (chunk, w) {                                                                             \
             const HELD_##A *a = LANES(HELD_##A, x, chunk), *b = LANES(HELD_##A, y, chunk);                  \
             int32_t truths[BC_CHUNK_LANES];                                                                 \
             ALL_LANES truths[lane] = name(a[lane], b[lane]) ? -1 : 0;                                       \

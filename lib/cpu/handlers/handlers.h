@@ -17,7 +17,7 @@
 
 /* These two head a loop over a chunk. The first computes rubbish in idle lanes, and is for code that cannot trap. */
 #define ALL_LANES _Pragma("omp simd") for (size_t lane = 0; lane < BC_CHUNK_LANES; lane++)
-#define ACTIVE_LANES EACH_ACTIVE_LANE(lane, w, chunk)
+#define ACTIVE_LANES EACH_ACTIVE_LANE (lane, w, chunk)
 
 static const _Alignas(BC_ALIGN) uint32_t lane_bits[BC_CHUNK_LANES] = {
     1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,  1U << 8,  1U << 9,  1U << 10,
@@ -93,8 +93,7 @@ ALWAYS_INLINE void access_masked_piece(bool is_store, uint32_t *memory, uint32_t
     HANDLER(vector_##name)                                                                                       \
     {                                                                                                            \
         vector out = result_of(w, s), x = operand_of(w, s, 0), y = operand_of(w, s, 1), z = operand_of(w, s, 2); \
-        EACH_CHUNK(chunk, w)                                                                                     \
-        {                                                                                                        \
+        EACH_CHUNK (chunk, w) {                                                                                  \
             HELD_##R *result = LANES(HELD_##R, out, chunk);                                                      \
             const HELD_##A *a = LANES(HELD_##A, x, chunk), *c = LANES(HELD_##A, z, chunk);                       \
             const HELD_##B *b = LANES(HELD_##B, y, chunk);                                                       \

@@ -25,8 +25,7 @@
     HANDLER(copy_##T)                                                                                             \
     {                                                                                                             \
         vector out = result_of(w, s), x = operand_of(w, s, 0);                                                    \
-        EACH_CHUNK(chunk, w)                                                                                      \
-        {                                                                                                         \
+        EACH_CHUNK (chunk, w) {                                                                                   \
             HELD_##T *result = LANES(HELD_##T, out, chunk), *a = LANES(HELD_##T, x, chunk);                       \
             ALL_LANES result[lane] = a[lane];                                                                     \
         }                                                                                                         \
@@ -35,8 +34,7 @@
     HANDLER(merge_##T)                                                                                            \
     {                                                                                                             \
         vector out = result_of(w, s), x = operand_of(w, s, 0);                                                    \
-        EACH_CHUNK(chunk, w)                                                                                      \
-        {                                                                                                         \
+        EACH_CHUNK (chunk, w) {                                                                                   \
             HELD_##T *result = LANES(HELD_##T, out, chunk);                                                       \
             blend_##T(result, w->active.words[chunk], LANES(HELD_##T, x, chunk), result);                         \
         }                                                                                                         \
@@ -46,9 +44,9 @@
     {                                                                                                             \
         const uint32_t *condition = BITS_OF(s->code.operands[0]);                                                 \
         vector out = result_of(w, s), x = operand_of(w, s, 1), y = operand_of(w, s, 2);                           \
-        EACH_CHUNK(chunk, w)                                                                                      \
-        blend_##T(LANES(HELD_##T, out, chunk), condition[chunk], LANES(HELD_##T, x, chunk),                       \
-                  LANES(HELD_##T, y, chunk));                                                                     \
+        EACH_CHUNK (chunk, w)                                                                                     \
+            blend_##T(LANES(HELD_##T, out, chunk), condition[chunk], LANES(HELD_##T, x, chunk),                   \
+                      LANES(HELD_##T, y, chunk));                                                                 \
         return s + 1;                                                                                             \
     }
 

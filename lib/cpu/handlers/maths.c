@@ -145,8 +145,7 @@ ALWAYS_INLINE float turned_sine(float x, uint32_t quarters)
     HANDLER(vector_##NAME)                                                                 \
     {                                                                                      \
         vector out = result_of(w, s), x = operand_of(w, s, 0), y = operand_of(w, s, 1);    \
-        EACH_CHUNK(chunk, w)                                                               \
-        {                                                                                  \
+        EACH_CHUNK (chunk, w) {                                                            \
             const float *first = LANES(float, x, chunk), *second = LANES(float, y, chunk); \
             float results[BC_CHUNK_LANES], *result = LANES(float, out, chunk);             \
             int32_t is_hard[BC_CHUNK_LANES];                                               \
@@ -156,8 +155,7 @@ ALWAYS_INLINE float turned_sine(float x, uint32_t quarters)
                 results[lane] = (quick);                                                   \
                 is_hard[lane] = (holds) ? 0 : -1;                                          \
             }                                                                              \
-            EACH_BIT(lane, pack(is_hard, BC_CHUNK_LANES) & w->active.words[chunk])         \
-            {                                                                              \
+            EACH_BIT (lane, pack(is_hard, BC_CHUNK_LANES) & w->active.words[chunk]) {      \
                 __attribute__((unused)) float a = first[lane], b = second[lane];           \
                 results[lane] = (otherwise);                                               \
             }                                                                              \
@@ -178,8 +176,8 @@ HANDLER(scalar_cbrt)
 HANDLER(vector_cbrt)
 {
     vector out = result_of(w, s), x = operand_of(w, s, 0);
-    EACH_CHUNK(chunk, w)
-    ACTIVE_LANES LANES(double, out, chunk)[lane] = (double)cbrtl(LANES(double, x, chunk)[lane]);
+    EACH_CHUNK (chunk, w)
+        ACTIVE_LANES LANES(double, out, chunk)[lane] = (double)cbrtl(LANES(double, x, chunk)[lane]);
     return s + 1;
 }
 
