@@ -58,8 +58,38 @@ static void refuse_tagged_addresses(const ir_kernel *kernel)
                            "SCYTHE_OPENCL=spirv");
 }
 
+static ir_value *use_as_integer(ir_builder *b, ir_value *instruction, void *user)
+{
+    (void)user;
+    const ir_value *pointer = instruction->op == IR_PTR_TO_INT ? instruction->operands[0] : instruction;
+    bool is_retyped = pointer->op == IR_PARAM && b->kernel->params.items[pointer->index].type == IR_I64;
+    return is_retyped ? ir_param_value(b->kernel, pointer->index) : NULL;
+}
+
+/* NVIDIA's driver refuses a pointer argument that lies in no allocation, such as one to a function. So a pointer that
+   the kernel never follows is passed as an integer. */
+static void pass_unfollowed_pointers_as_integers(ir_kernel *kernel)
+{
+    bool *is_followed = IR_NEW(kernel->context, bool, kernel->params.count);
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_INSTRUCTION (user, block)
+            for (uint32_t i = 0; i < user->operand_count; i++)
+                if (user->operands[i]->op == IR_PARAM && user->op != IR_PTR_TO_INT)
+                    is_followed[user->operands[i]->index] = true;
+    for (uint32_t i = 0; i < kernel->params.count; i++) {
+        ir_param *param = &kernel->params.items[i];
+        if (param->role == IR_ROLE_USER && ir_is_pointer(param->type) && !is_followed[i]) {
+            param->type = IR_I64;
+            param->is_restrict = false;
+        }
+    }
+    ir_rewrite(kernel, use_as_integer, NULL);
+}
+
 void opencl_mend(const opencl_device *d, ir_kernel *kernel)
 {
+    if (d->base.target.has_addresses)
+        pass_unfollowed_pointers_as_integers(kernel);
     if (d->is_intel && !d->base.info.is_gpu && d->form == FORM_SOURCE)
         refuse_tagged_addresses(kernel);
     if (d->is_pocl) {
