@@ -151,8 +151,10 @@ static inline real reciprocal(real x)
 /* The same for a positive x, even an infinite one, where it is enough that a huge x gives something tiny. */
 static inline real reciprocal_of_large(real x)
 {
+    if (!IS_DOUBLE)
+        return reciprocal(x);
     uint32_t limit = top_word(0x1p100F);
-    return reciprocal(with_top_word(x, IS_DOUBLE && top_word(x) > limit ? limit : top_word(x)));
+    return reciprocal(with_top_word(x, top_word(x) > limit ? limit : top_word(x)));
 }
 
 /* Good to well over half the digits, which is enough for a quotient that is then corrected by its remainder. */
