@@ -65,6 +65,11 @@ typedef struct {
     bool uses_pointers;    /* may reach any of the user's allocations, not only buffers */
 } launch;
 
+static inline uint32_t launch_group_items(const launch *grid)
+{
+    return grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
+}
+
 struct backend {
     const char *name;
 

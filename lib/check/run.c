@@ -97,7 +97,7 @@ static bool set_up(check_run *run, const check_plan *plan, const launch *grid)
 {
     run->plan = plan;
     run->grid = grid;
-    run->group_items = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
+    run->group_items = launch_group_items(grid);
     run->private_memory = memory_new(run->group_items * plan->private_bytes, plan->align, MEMORY_DEVICE);
     run->local_memory = memory_new(plan->local_bytes + grid->local_bytes, plan->align, MEMORY_DEVICE);
     return run->private_memory && run->local_memory && regions_set_up(run) &&

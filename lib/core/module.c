@@ -215,7 +215,7 @@ static void study(void *user)
 {
     const struct study *job = user;
     job->kernel->traits = ir_find_traits(job->ir);
-    job->kernel->advice = ir_advise_coarsening(job->ir);
+    job->kernel->advice = ir_advise_coarsening(job->ir, &job->kernel->traits);
 }
 
 static bool read_once(struct module *module, fault *why)

@@ -49,7 +49,7 @@ bool cpu_launch(stream *line, program *compiled, const launch *grid, fault *why)
     self->launch.arguments = self + 1;
 
     uint64_t groups = grid->groups[0] * grid->groups[1] * grid->groups[2];
-    uint64_t vectors = (grid->group_size[0] * grid->group_size[1] * grid->group_size[2] - 1) / IR_SUB_GROUP_SIZE + 1;
+    uint64_t vectors = (launch_group_items(grid) - 1) / IR_SUB_GROUP_SIZE + 1;
     self->base.job = (job){.item_count = groups, .is_unordered = !own->may_wait, .work = run_launch};
     self->base.is_small = groups <= SMALL_LAUNCH / (vectors * own->longest_path);
     cpu_stream_submit(line, &self->base);

@@ -16,11 +16,6 @@ typedef struct {
     cpu_isa isa;
 } host_program;
 
-static uint32_t group_items(const launch *grid)
-{
-    return grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
-}
-
 /* ---- choosing ---- */
 
 /* The kernel's entry in an image, or NULL. */
@@ -46,7 +41,7 @@ static bool suits(const sy_host_kernel *code, const launch *grid, cpu_isa isa)
 /* The interpreter has vectors for a group of any shape, which makes it faster than scalar code at barriers. */
 static bool is_better_interpreted(const sy_host_kernel *plain, const launch *grid)
 {
-    return (plain->flags & SY_HOST_WHOLE_WAVES) && group_items(grid) >= IR_SUB_GROUP_SIZE;
+    return (plain->flags & SY_HOST_WHOLE_WAVES) && launch_group_items(grid) >= IR_SUB_GROUP_SIZE;
 }
 
 /* NULL if the interpreter is to run it. */
@@ -91,7 +86,8 @@ static uint64_t groups_in_box(const sy_host_kernel *code, const launch *grid)
 {
     if (!(code->flags & SY_HOST_IGNORES_GROUPS))
         return 1;
-    return least((code->wave_bytes ? LARGEST_BOX_WITH_FRAMES : LARGEST_BOX) / group_items(grid), grid->groups[0]);
+    return least((code->wave_bytes ? LARGEST_BOX_WITH_FRAMES : LARGEST_BOX) / launch_group_items(grid),
+                 grid->groups[0]);
 }
 
 static uint64_t memory_bytes(const sy_host_kernel *code, const launch *grid, uint64_t groups)

@@ -156,7 +156,7 @@ static void run_claimed(stepped_group *self, void *local_memory)
 void step_through(sy_work_item_code *code, const ir_kernel *kernel, const launch *grid, job *task, workspace *memory)
 {
     ir_traits traits = ir_find_traits(kernel);
-    uint32_t count = grid->group_size[0] * grid->group_size[1] * grid->group_size[2];
+    uint32_t count = launch_group_items(grid);
     size_t stack_bytes =
         ir_align_up(LEAST_STACK_BYTES + PRIVATE_COPIES * (traits.private_bytes + kernel->argument_bytes), STACK_ALIGN);
     size_t all_stacks = stack_bytes * (traits.properties & (IR_MEETS_GROUP | IR_MEETS_SUB_GROUP) ? count : 1);

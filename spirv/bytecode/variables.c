@@ -93,7 +93,7 @@ static void dissolve_private_variables(ir_kernel *kernel)
 uint64_t bc_interleave_private_variables(ir_kernel *kernel)
 {
     ir_traits traits = ir_find_traits(kernel);
-    uint32_t items = kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2], unit = find_unit(kernel);
+    uint32_t items = ir_group_items(kernel), unit = find_unit(kernel);
     bool needs_addresses =
         traits.uses_type[IR_GENERIC_PTR] || traits.uses_op[IR_INT_TO_PTR] || traits.uses_op[IR_PROBE];
     if (!items || !unit || needs_addresses || traits.private_bytes > MAX_INTERLEAVED_BYTES / items)

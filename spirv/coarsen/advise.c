@@ -1,6 +1,5 @@
 /* The cost model: what coarsening could gain for a kernel, whatever its grid. */
 #include "spirv/analysis/loops.h"
-#include "spirv/analysis/traits.h"
 #include "spirv/analysis/wide.h"
 #include "spirv/coarsen/coarsen.h"
 #include "spirv/coarsen/difference.h"
@@ -12,7 +11,6 @@ enum {
     REGISTER_BUDGET = 64, /* values that they carry round one loop */
     LIBRARY_CALL_COST = 16,
     ACCESS_GAIN = 8,
-    WIDE_BYTES = 16,
     SHARING_SIDE = 4,
     MOST_ROWS = 4,
 };
@@ -73,15 +71,14 @@ static measures measure(const ir_kernel *kernel, const ir_difference *difference
     return m;
 }
 
-ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel)
+ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel, const ir_traits *traits)
 {
     const ir_coarsening_advice none = {.most_items = 1, .factors = {1, 1}};
-    ir_traits traits = ir_find_traits(kernel);
     ir_difference difference;
-    if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier || traits.private_bytes)
+    if (!ir_find_difference(kernel, IR_DIFFERS, &difference) || difference.parts_at_barrier || traits->private_bytes)
         return none;
     measures m = measure(kernel, &difference);
-    if (m.stores_structs || (traits.has_loop && m.gain_in_loops <= 0) || m.branches_on_data_in_loop)
+    if (m.stores_structs || (traits->has_loop && m.gain_in_loops <= 0) || m.branches_on_data_in_loop)
         return none;
 
     ir_coarsening_advice advice = {.most_items = MOST_ITEMS, .shares_loads = m.shared_dimensions == IR_DIFFERS};
@@ -91,6 +88,7 @@ ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel)
     if (advice.shares_loads)
         advice.factors = (ir_factors){SHARING_SIDE, SHARING_SIDE};
     else
-        advice.factors = (ir_factors){WIDE_BYTES / (m.largest_access ? m.largest_access : sizeof(float)), MOST_ROWS};
+        advice.factors =
+            (ir_factors){IR_MAX_WIDE_BYTES / (m.largest_access ? m.largest_access : sizeof(float)), MOST_ROWS};
     return advice;
 }

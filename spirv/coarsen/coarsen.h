@@ -3,7 +3,7 @@
 #ifndef IR_COARSEN_H
 #define IR_COARSEN_H
 
-#include "spirv/ir/ir.h"
+#include "spirv/analysis/traits.h"
 
 /* Work-items a thread, along dimensions 0 and 1. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 } ir_coarsening_advice;
 
 /* For a stored kernel. */
-ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel);
+ir_coarsening_advice ir_advise_coarsening(const ir_kernel *kernel, const ir_traits *traits);
 
 /* For a kernel whose grid is lowered and whose `group_size` the factors divide. Divides that size, or else finds that
    it is not safe and changes nothing. */
